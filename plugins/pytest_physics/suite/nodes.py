@@ -13,34 +13,12 @@ from pytest_physics.evaluation import Job
 from pytest_physics.reporting.scores import grouped
 from pytest_physics.reporting.terminal import failure_line, failure_text
 from pytest_physics.suite.arguments import item_name
+from pytest_physics.suite.sample_hooks import SampleHooks
 from pytest_physics.values import Result, Sample
 from pytest_physics.verdict import Outcome
 
 JOB = pytest.StashKey[Job]()
-# These watch or equip a test's code. A sample's item runs none, and they would double its cost.
-_IDLE_PLUGINS = (
-    *("capturemanager", "logging-plugin", "warnings", "assertion", "unraisableexception", "threadexception"),
-    *("unittest", "tmpdir", "hypothesispytest", "physics-pipeline"),
-)
-
-
-class _SampleHooks:
-    """A sample lies in no folder, so the conftest files that apply to it are those of the project's root."""
-
-    def __init__(self, config: pytest.Config) -> None:
-        self._plugins = config.pluginmanager
-        self._left_out = {
-            plugin
-            for name, plugin in self._plugins.list_name_plugin()
-            if name in _IDLE_PLUGINS
-            or (name.endswith("conftest.py") and not config.rootpath.is_relative_to(Path(name).parent))
-        } - {None}
-
-    def __getattr__(self, name: str) -> Any:
-        return vars(self).setdefault(name, self._plugins.subset_hook_caller(name, self._left_out))
-
-
-_HOOKS = pytest.StashKey[_SampleHooks]()
+_HOOKS = pytest.StashKey[SampleHooks]()
 
 
 class Miss(AssertionError):
@@ -88,7 +66,7 @@ class SampleItem(pytest.Item):
     @property
     def ihook(self) -> Any:
         stash = self.config.stash
-        return stash.get(_HOOKS, None) or stash.setdefault(_HOOKS, _SampleHooks(self.config))
+        return stash.get(_HOOKS, None) or stash.setdefault(_HOOKS, SampleHooks(self.config))
 
     @property
     def location(self) -> tuple[str, int, str]:
@@ -104,10 +82,12 @@ class SampleItem(pytest.Item):
         if result.outcome is Outcome.SKIPPED:
             pytest.skip(result.reason)
         if result.outcome is not Outcome.CORRECT:
-            raise Miss(failure_text(result))
+            raise Miss(MissRepr(result))
 
     def repr_failure(self, excinfo: pytest.ExceptionInfo[BaseException], style: Any = None) -> Any:
-        return str(excinfo.value) if isinstance(excinfo.value, Miss) else super().repr_failure(excinfo, style)
+        if not isinstance(excinfo.value, Miss):
+            return super().repr_failure(excinfo, style)
+        return str(excinfo.value) if hasattr(self.config, "workerinput") else excinfo.value.args[0]
 
     def reportinfo(self) -> tuple[Path, int, str]:
         return self.path, 0, self.name
@@ -134,6 +114,8 @@ def benchmark_node(session: pytest.Session, benchmark: Benchmark, samples: Seque
 
 def decisive(results: Sequence[Result]) -> Result:
     """The repeat that speaks for a sample: an error, else a miss, else any."""
+    if len(results) == 1:
+        return results[0]
     return min(results, key=lambda result: (result.outcome is not Outcome.ERROR, result.outcome is Outcome.CORRECT))
 
 

@@ -14,7 +14,7 @@ from pytest_physics.evaluation import Job
 from pytest_physics.settings import Settings
 from pytest_physics.suite.collection import Collection
 from pytest_physics.suite.lead import Lead
-from pytest_physics.suite.nodes import JOB, SampleItem, fails
+from pytest_physics.suite.nodes import JOB, SampleItem, decisive, fails
 from pytest_physics.values import Result
 
 _BATCH_EVERY = 0.05  # seconds
@@ -44,7 +44,8 @@ class Solo:
             others = [item for item in session.items if not isinstance(item, SampleItem)]
             for item, following in zip(others, [*others[1:], None], strict=False):
                 if not lead.halted:
-                    _run(item, following)
+                    item.config.hook.pytest_runtest_protocol(item=item, nextitem=following)
+                    _stop_if_told(session)
                     self._handle_events()
             if plan.native and not lead.halted:
                 self._run_samples(session)
@@ -92,7 +93,11 @@ class Solo:
     def _run_sample(self, item: SampleItem) -> None:
         del self._waiting[item.nodeid]
         self._lead.progress.in_flight = self.engine.traffic.in_flight
-        _run(item, None)
+        if decisive(item.results).outcome.scored:
+            item.ihook.run_scored(item)
+        else:
+            item.ihook.pytest_runtest_protocol(item=item, nextitem=None)
+        _stop_if_told(item.session)
 
     def _handle_events(self) -> None:
         for _ in range(self._events.qsize()):
@@ -100,10 +105,7 @@ class Solo:
         self._lead.show_in_flight(self.engine.traffic.in_flight)
 
 
-def _run(item: pytest.Item, following: pytest.Item | None) -> None:
-    session = item.session
-    hooks = item.ihook if isinstance(item, SampleItem) else item.config.hook
-    hooks.pytest_runtest_protocol(item=item, nextitem=following)
+def _stop_if_told(session: pytest.Session) -> None:
     if session.shouldfail:
         raise session.Failed(session.shouldfail)
     if session.shouldstop:
