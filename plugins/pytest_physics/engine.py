@@ -5,7 +5,7 @@ import threading
 from collections.abc import Coroutine, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any, Protocol, TypeVar
 
 from pytest_physics.errors import RunError, SampleError, Skipped, Stopped
@@ -133,8 +133,8 @@ class Engine:
             job.request = job.benchmark.request(job.sample)
         except (Skipped, SampleError):
             return None
-        repeats = (replace(job.request, repeat=repeat) for repeat in range(self._settings.repeats))
-        return sum(self._roster.model.saved(request) is not None for request in repeats)
+        job.saved = {n: reply for n in self._repeats if (reply := self._roster.model.saved(job.request.repeated(n)))}
+        return len(job.saved)
 
     async def _run(self) -> None:
         # A few more than the slots, so that a figure is ready whenever one comes free.
@@ -157,7 +157,7 @@ class Engine:
             except Stopped:
                 return
             if len(results) == self._settings.repeats:
-                job.request = None
+                job.request = job.saved = None
                 self._listener.done(job, sorted(results, key=lambda result: result.repeat))
 
     def _halt(self, error: RunError) -> bool:

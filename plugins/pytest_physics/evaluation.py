@@ -2,7 +2,7 @@
 
 import traceback
 from collections.abc import Callable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 from pytest_physics.blocking import run_blocking
 from pytest_physics.catalog.benchmark import Benchmark
@@ -30,6 +30,7 @@ class Job:
     sample: Sample
     skipped: str = ""  # the reason, where the user has marked it to be skipped
     request: Request | None = None  # kept once made, since making it reads and hashes the figures
+    saved: dict[int, Reply] | None = None  # by repeat: what the store held when the run began
 
 
 @dataclass(slots=True)
@@ -69,7 +70,7 @@ class Trail:
             repeat=self.repeat,
             problem_hash=sample.problem_hash,
             figures_hash=fingerprint([figure.digest for figure in figures])[:16] if figures else "",
-            figures=[str(figure.path) for figure in figures],
+            figures=[figure.path for figure in figures],
             fields=sample.fields,
             input=request.provenance if request else {},
             call={"saved_at": reply.saved_at} | reply.details if reply and reply.details else None,
@@ -129,8 +130,10 @@ class Evaluator:
             reply = Reply(given)
         elif self._replay:
             reply = self._replay.reply(job.sample, trail.repeat)
+        elif job.saved and trail.repeat in job.saved:
+            reply = job.saved[trail.repeat]
         else:
-            reply = await self._roster.model.ask(replace(request, repeat=trail.repeat) if trail.repeat else request)
+            reply = await self._roster.model.ask(request.repeated(trail.repeat))
         trail.reply, trail.stage = reply, "judge"
 
         case, panel, spec = _case(job, reply), self._panel(trail), job.benchmark.spec

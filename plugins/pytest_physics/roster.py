@@ -2,17 +2,20 @@
 
 from collections.abc import Callable, Mapping
 from functools import partial
+from typing import TYPE_CHECKING
 
 from pytest_physics.catalog.judge_prompts import judge_prompts
 from pytest_physics.catalog.spec import JudgePrompt
 from pytest_physics.errors import RunError
 from pytest_physics.grading.judge import Judge, Panel
-from pytest_physics.models.endpoint import Endpoint, Patience
 from pytest_physics.models.model import Ledger, Model, Shelf
 from pytest_physics.models.traffic import Traffic
 from pytest_physics.settings import Settings
 from pytest_physics.targets import Target
 from pytest_physics.values import Image, Json, Reply, Request
+
+if TYPE_CHECKING:
+    from pytest_physics.models.endpoint import Endpoint
 
 _JUDGE_DEFAULTS = {"temperature": 0}
 
@@ -30,11 +33,13 @@ class Roster:
         halt: Callable[[RunError], object],
     ) -> None:
         allowed = max((r.threshold for r in settings.rules() if r.kind == "max_errors" and not r.is_share), default=0)
-        patience = Patience(settings.retries, settings.request_timeout, settings.stall_timeout, int(allowed))
         render = partial(_render, settings.max_image_bytes)
         ledger = Ledger(shelf, run_id, settings.fresh, settings.max_image_bytes, render, halt)
 
-        def connect(target: Target) -> Endpoint:
+        def connect(target: Target) -> "Endpoint":
+            from pytest_physics.models.endpoint import Endpoint, Patience  # a run from the store never needs httpx
+
+            patience = Patience(settings.retries, settings.request_timeout, settings.stall_timeout, int(allowed))
             return Endpoint(target, urls[target.model] if target.served_locally else target.url, traffic, patience, say)
 
         self.model, *self._judges = (

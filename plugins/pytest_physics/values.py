@@ -3,8 +3,7 @@
 import hashlib
 import json
 from collections.abc import Mapping
-from dataclasses import dataclass, field, fields
-from pathlib import Path
+from dataclasses import dataclass, field, fields, replace
 from typing import Any, Self
 
 from pytest_physics.verdict import Outcome
@@ -45,7 +44,7 @@ class Sample:
 class Figure:
     """A figure as the benchmark has it, before any conversion."""
 
-    path: Path
+    path: str
     digest: str
     name: str
 
@@ -78,6 +77,9 @@ class Request:
     @property
     def has_images(self) -> bool:
         return bool(self.figures) or self.drawn_text is not None
+
+    def repeated(self, repeat: int) -> Self:
+        return self if repeat == self.repeat else replace(self, repeat=repeat)
 
 
 @dataclass(frozen=True, slots=True)

@@ -17,7 +17,10 @@ class Outcome(StrEnum):
     @property
     def scored(self) -> bool:
         """Whether the sample says something of the model, and so counts in its accuracy."""
-        return self not in (Outcome.SKIPPED, Outcome.ERROR)
+        return self not in _UNSCORED
+
+
+_UNSCORED = (Outcome.SKIPPED, Outcome.ERROR)
 
 
 @dataclass(frozen=True, slots=True)

@@ -14,6 +14,7 @@ import pyarrow.parquet as pq
 from PIL import Image
 
 from pytest_physics import options
+from pytest_physics.catalog.figures import read_figure
 from pytest_physics.catalog.library import Library
 from pytest_physics.settings import read_settings
 
@@ -61,7 +62,7 @@ def colour_of(data):
 
 def colours(benchmark):
     """Of each sample's figures."""
-    return [[colour_of(figure.path.read_bytes()) for figure in benchmark.figures(each)] for each in benchmark.samples]
+    return [[colour_of(read_figure(figure.path)) for figure in benchmark.figures(each)] for each in benchmark.samples]
 
 
 def jsonl(rows):

@@ -277,4 +277,4 @@ def test_a_mistaken_option_is_one_line(tmp_path, options, message):
 
 def test_the_table_of_a_release_may_be_named_itself(tmp_path):
     benchmark = load(write(tmp_path, phyx()), "phyx_oe", data=["phyx_oe=test/PhyX_test.jsonl"])
-    assert benchmark.figures(benchmark.samples[0])[0].path == tmp_path / "test" / "test_image" / "1.png"
+    assert benchmark.figures(benchmark.samples[0])[0].path == str(tmp_path / "test" / "test_image" / "1.png")

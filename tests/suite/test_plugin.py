@@ -45,6 +45,16 @@ def test_light():
     assert "1 passed, 1 skipped" in ran.output
 
 
+def test_a_run_from_the_store_loads_nothing_that_only_asking_needs(physics):
+    physics(exam := physics.exam(2))
+    physics.write("conftest.py", "import sys\ndef pytest_unconfigure(): print('loaded', *sys.modules)")
+    ran = physics(exam, isolated=True)
+    assert ran.results["usage"]["reused"] == 2
+    assert {"pytest_physics.engine", "httpx", "tenacity", "PIL"} & set(ran.last_line.split()) == {
+        "pytest_physics.engine"
+    }
+
+
 def test_help_lists_the_options(physics):
     assert "--min-accuracy" in physics("--help", model=None).output
 

@@ -18,6 +18,7 @@ from pytest_physics.values import Figure
 
 MAX_FILE_BYTES = 100_000_000
 _BASE64 = re.compile(r"data:[\w/+.-]*;base64,|(?=iVBORw0K|/9j/|R0lGOD|UklGR|[A-Za-z0-9+/]{300})")
+_SEPARATOR = re.compile(r"[;|,\n]")
 _NO_FIGURE = {"", "-", "–", "—", "n/a", "na", "nan", "none", "null"}
 _SUFFIXES = {b"\x89PNG": ".png", b"\xff\xd8\xff": ".jpg", b"GIF8": ".gif", b"RIFF": ".webp"}
 
@@ -25,13 +26,13 @@ _SUFFIXES = {b"\x89PNG": ".png", b"\xff\xd8\xff": ".jpg", b"GIF8": ".gif", b"RIF
 class FigureFinder:
     def __init__(self, root: Path, folders: Sequence[Path], extracted: Path) -> None:
         """No path may leave `root`. Embedded figures are written to `extracted`, so that each has a path to show."""
-        self._folders, self._extracted = folders, extracted
-        self._root = os.path.abspath(root) + os.sep  # noqa: PTH100
+        self._folders, self._extracted = [os.path.abspath(folder) for folder in folders], extracted
+        self._root = os.path.abspath(root) + os.sep
         self._real_folder: Callable[[str], str] = cache(os.path.realpath)  # it asks the disk about every ancestor
         # In the Hub's cache, each file of a snapshot is a link to a blob beside it.
         snapshots = next((folder for folder in root.absolute().parents if folder.name == "snapshots"), None)
         is_cached = snapshots is not None and snapshots.parent.name.startswith("datasets--")
-        self._real_root = os.path.join(os.path.realpath(snapshots.parents[1] if snapshots and is_cached else root), "")  # noqa: PTH118
+        self._real_root = os.path.join(os.path.realpath(snapshots.parents[1] if snapshots and is_cached else root), "")
 
     def find(self, cell: Any) -> list[Figure]:
         figures = []
@@ -43,7 +44,7 @@ class FigureFinder:
     def read(self, cell: Any) -> list[tuple[str, bytes]]:
         return [(name, data) for _, name, data in self._contents(cell)]
 
-    def _contents(self, cell: Any) -> Iterator[tuple[Path | None, str, bytes]]:
+    def _contents(self, cell: Any) -> Iterator[tuple[str | None, str, bytes]]:
         for part in (part for each in figures_in(cell) for part in self._parts(each)):
             yield (None, "embedded in the data", part) if isinstance(part, bytes) else self._file(part)
 
@@ -58,42 +59,45 @@ class FigureFinder:
                 yield binascii.a2b_base64(text[start.end() :] + "==")
             except ValueError:
                 raise SampleError("a figure is not valid base64") from None
-        elif re.search(r"[;|,\n]", text) and not self._folder_of(text):
-            for each in re.split(r"[;|,\n]", text):
+        elif _SEPARATOR.search(text) and not self._folder_of(text):
+            for each in _SEPARATOR.split(text):
                 yield from self._parts(each)
         elif text.lower() not in _NO_FIGURE:
             yield text
 
-    def _folder_of(self, name: str) -> Path | None:
-        # Path.exists raises on a name that is too long.
-        return next((folder for folder in self._folders if os.path.exists(folder / name)), None)  # noqa: PTH110
+    def _folder_of(self, name: str) -> str | None:
+        return next((folder for folder in self._folders if os.path.exists(os.path.join(folder, name))), None)
 
-    def _file(self, name: str) -> tuple[Path, str, bytes]:
+    def _file(self, name: str) -> tuple[str, str, bytes]:
         shown = one_line(name, 100)
         if "://" in name:
             raise SampleError(f"figure {shown}: addresses are not fetched; put the file beside the data")
         name = name.replace("\\", "/")
         folder = (self._folder_of(name) if self._folders[1:] else None) or self._folders[0]
         try:
-            file = Path(path := os.path.abspath(folder / name))  # noqa: PTH100
-            if not self._is_inside(path):
+            path = os.path.normpath(os.path.join(folder, name))
+            if not (status := self._status_inside(path)):
                 raise SampleError(f"figure {shown} lies outside the data's folder")
-            if not stat.S_ISREG((status := file.stat()).st_mode):
+            if not stat.S_ISREG(status.st_mode):
                 raise SampleError(f"figure {shown} is not a file")
             if not 0 < status.st_size <= MAX_FILE_BYTES:
                 raise SampleError(f"figure {shown} is {'larger than 100 MB' if status.st_size else 'empty'}")
-            return file, shown, file.read_bytes()
+            return path, shown, read_figure(path)
         except (OSError, ValueError) as error:
             raise SampleError(f"figure {shown}: {getattr(error, 'strerror', error)} (in {folder})") from None
 
-    def _is_inside(self, path: str) -> bool:
-        if not path.startswith(self._root):
-            return False
-        is_link = os.path.islink(path)  # noqa: PTH114
-        real = os.path.realpath(path) if is_link else self._real_folder(os.path.dirname(path))  # noqa: PTH120
-        return (real + os.sep).startswith(self._real_root)
+    def _status_inside(self, path: str) -> os.stat_result | None:
+        """None for a path that leaves the root, by its name or through a link."""
+        if not path.startswith(self._root) or not self._holds(self._real_folder(os.path.dirname(path))):
+            return None
+        if not stat.S_ISLNK((status := os.lstat(path)).st_mode):
+            return status
+        return os.stat(path) if self._holds(os.path.realpath(path)) else None
 
-    def _extract(self, data: bytes, digest: str) -> Path:
+    def _holds(self, real_path: str) -> bool:
+        return (real_path + os.sep).startswith(self._real_root)
+
+    def _extract(self, data: bytes, digest: str) -> str:
         suffix = next((suffix for magic, suffix in _SUFFIXES.items() if data.startswith(magic)), "")
         path = self._extracted / (digest[:32] + suffix)
         try:
@@ -104,4 +108,9 @@ class FigureFinder:
                 draft.replace(path)
         except OSError as error:
             raise SampleError(f"cannot write a figure to {self._extracted}: {error.strerror}") from None
-        return path
+        return str(path)
+
+
+def read_figure(path: str) -> bytes:
+    with open(path, "rb", buffering=0) as file:
+        return file.readall()

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from PIL import ExifTags, ImageOps, UnidentifiedImageError
 from PIL import Image as Pillow
 
+from pytest_physics.catalog.figures import read_figure
 from pytest_physics.errors import SampleError
 from pytest_physics.values import Figure, Image, Request
 
@@ -40,7 +41,7 @@ def render(request: Request, max_bytes: int) -> list[Image]:
 
 def prepare_figure(figure: Figure, max_bytes: float) -> Image:
     with _naming(figure.name):
-        return prepare(figure.path.read_bytes(), max_bytes)
+        return prepare(read_figure(figure.path), max_bytes)
 
 
 def measure(name: str, data: bytes) -> Measures:

@@ -10,7 +10,7 @@ from pytest_physics.grading.thoughts import strip_thoughts
 # Boxes this close together, in characters, make up one answer.
 NEIGHBOURING = 160
 
-_QUOTE = re.compile(r"(?m)^> (?=[^\d-])")
+_QUOTE = re.compile(r"> (?<![^\n]> )(?=[^\d-])")  # a leading ^ would be tried at every character
 _OR = re.compile(r"\b(?:or|alternatively|possibly|perhaps|maybe|otherwise)\b|或|也可能", re.IGNORECASE)
 _OR_AFTER = re.compile(
     r"[\s$*.,，。(（]*(?:\\[)\]])?[\s$*.,，。(（]*"

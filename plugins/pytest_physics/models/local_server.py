@@ -13,8 +13,6 @@ from importlib.metadata import entry_points
 from importlib.util import find_spec
 from pathlib import Path
 
-import httpx
-
 from pytest_physics.errors import RunError, UsageError
 from pytest_physics.targets import Target
 from pytest_physics.text import one_line
@@ -50,6 +48,8 @@ class LocalServer:
             self._process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=output, stderr=output)
 
     def wait(self) -> None:
+        import httpx
+
         deadline = time.monotonic() + START_TIMEOUT
         with httpx.Client(trust_env=False, timeout=5) as client:
             while self._process.poll() is None and time.monotonic() < deadline:

@@ -5,14 +5,16 @@ import json
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from typing import Protocol
+from typing import TYPE_CHECKING, Protocol
 
 from pytest_physics.blocking import run_blocking
 from pytest_physics.errors import RunError
-from pytest_physics.models.endpoint import Endpoint
 from pytest_physics.models.store import Row
 from pytest_physics.targets import Target
 from pytest_physics.values import Image, Reply, Request, fingerprint
+
+if TYPE_CHECKING:
+    from pytest_physics.models.endpoint import Endpoint
 
 
 class Shelf(Protocol):
@@ -36,27 +38,24 @@ class Ledger:
 
 
 class Model:
-    def __init__(self, target: Target, ledger: Ledger, connect: Callable[[], Endpoint]) -> None:
+    def __init__(self, target: Target, ledger: Ledger, connect: Callable[[], "Endpoint"]) -> None:
         self.target, self._ledger, self._connect = target, ledger, connect
         self._identity = fingerprint(target.public_url, target.model, target.revision)
         self._endpoint: Endpoint | None = None
         self._asking: dict[str, asyncio.Event] = {}
-        self._found: dict[str, Reply] = {}  # by `saved`, and kept for `ask`
 
     def may_have_saved(self) -> bool:
         return not self._ledger.fresh and self._ledger.shelf.knows(self._identity)
 
     def saved(self, request: Request) -> Reply | None:
-        if reply := self._saved(key := self._key(request), request.has_images):
-            self._found[key] = reply
-        return reply
+        return self._saved(self._key(request), request.has_images)
 
     async def ask(self, request: Request, check: Callable[[Reply], object] = lambda _: None) -> Reply:
         """A reply that `check` raises on is not saved: a judge's nonsense must be asked for again."""
         key = self._key(request)
         while twin := self._asking.get(key):
             await twin.wait()
-        if reply := self._found.pop(key, None) or self._saved(key, request.has_images):
+        if reply := self._saved(key, request.has_images):
             check(reply)
             return reply
         self._asking[key] = asyncio.Event()
@@ -93,8 +92,8 @@ class Model:
 
     def _saved(self, key: str, has_images: bool) -> Reply | None:
         ledger = self._ledger
-        for candidate in (key, self._shrunk_key(key)) if has_images else (key,):
-            row = ledger.shelf.find(candidate)
+        for is_shrunk in (False, True) if has_images else (False,):
+            row = ledger.shelf.find(self._shrunk_key(key) if is_shrunk else key)
             if row is None or (ledger.fresh and row.run != ledger.run_id):
                 continue
             try:

@@ -1,26 +1,17 @@
 """How many requests may be in flight, and how fast they may leave."""
 
 import asyncio
-import re
-import socket
-import ssl
 import time
 from collections import deque
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
-from functools import cache
+from typing import TYPE_CHECKING
 from urllib.request import getproxies
 
-import httpx
+from pytest_physics.errors import Stopped
 
-from pytest_physics.errors import RunError, Stopped
-
-# Gateways drop a connection that is silent for a few minutes, which a long reply always is.
-_KEEP_ALIVE = [(socket.SOL_SOCKET, socket.SO_KEEPALIVE, 1)] + [
-    (socket.IPPROTO_TCP, getattr(socket, name), 30)
-    for name in ("TCP_KEEPIDLE", "TCP_KEEPINTVL")
-    if hasattr(socket, name)
-]
+if TYPE_CHECKING:
+    import httpx
 
 
 class Traffic:
@@ -36,7 +27,7 @@ class Traffic:
         self._has_proxy = bool(getproxies().keys() - {"no"})
 
     @asynccontextmanager
-    async def slot(self) -> AsyncIterator[httpx.AsyncBaseTransport]:
+    async def slot(self) -> AsyncIterator["httpx.AsyncBaseTransport"]:
         async with self._slots:
             if self._gap:
                 start = max(self._next_start, time.monotonic())
@@ -56,33 +47,10 @@ class Traffic:
         for transport in self._idle:
             await transport.aclose()
 
-    def _new_transport(self) -> httpx.AsyncBaseTransport:
-        try:
-            if self._has_proxy:
-                return _Proxied()
-            # A client above it would add a fifth to the cost, and keep each request's figures until a collection.
-            return httpx.AsyncHTTPTransport(_tls_context(), socket_options=_KEEP_ALIVE)
-        except (ImportError, OSError, ValueError) as error:
-            cause = re.sub(r"//\S*@", "//", str(error))
-            raise RunError(f"cannot set up HTTP: {cause}; check the *_PROXY and SSL_CERT_* variables") from None
+    def _new_transport(self) -> "httpx.AsyncBaseTransport":
+        from pytest_physics.models.transport import new_transport  # a run from the store never needs httpx
 
-
-class _Proxied(httpx.AsyncBaseTransport):
-    """Only a client reads the proxy variables."""
-
-    def __init__(self) -> None:
-        self._client = httpx.AsyncClient(verify=_tls_context())
-
-    async def handle_async_request(self, request: httpx.Request) -> httpx.Response:
-        return await self._client.send(request, stream=True)
-
-    async def aclose(self) -> None:
-        await self._client.aclose()
-
-
-@cache
-def _tls_context() -> ssl.SSLContext:
-    return httpx.create_ssl_context()
+        return new_transport(has_proxy=self._has_proxy)
 
 
 class Throttle:

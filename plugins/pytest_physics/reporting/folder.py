@@ -110,20 +110,20 @@ def place_figures(folder: Path, results: Iterable[Result], sources: Sequence[Pat
         for index, path in enumerate(result.figures):
             if path not in placed:
                 name = figure_name(result, index)
-                origins: list[str | Path] = [source / name for source in sources] or [path]
-                if any(_link(origin, folder / name) for origin in origins):
+                origins = [f"{source}/{name}" for source in sources] or [path]
+                if any(_link(origin, f"{folder}/{name}") for origin in origins):
                     placed[path] = name
     return placed
 
 
-def _link(origin: str | Path, target: Path) -> bool:
+def _link(origin: str, target: str) -> bool:
     try:
         try:
             os.link(os.path.realpath(origin) if os.path.islink(origin) else origin, target)  # noqa: PTH114
         except FileExistsError:
             pass
         except OSError:
-            target.parent.mkdir(exist_ok=True)
+            Path(target).parent.mkdir(exist_ok=True)
             shutil.copyfile(origin, target)
     except FileNotFoundError:
         return False  # on a remote worker's disk

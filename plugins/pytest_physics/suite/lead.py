@@ -213,7 +213,9 @@ class Lead:
             for key, repeats in grouped(results, lambda result: result.key).items():
                 # Looking at a judged sample again without the judge must not undo its verdict.
                 if not (plan.selection["by_outcome"] and any(each.outcome is Outcome.UNDECIDED for each in repeats)):
-                    endings.append((setup, key, markers.ending(repeats, earlier.get(setup, {}).get(key))))
+                    before = earlier.get(setup, {}).get(key)
+                    if (now := markers.ending(repeats, before)) != before:
+                        endings.append((setup, key, now))
         self.store.record_endings(endings)
 
     def _history(self) -> markers.History:

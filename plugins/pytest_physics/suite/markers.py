@@ -41,12 +41,19 @@ def names_in(expression: str) -> set[str]:
 
 def ending(results: Sequence[Result], earlier: str | None) -> str:
     """What the store keeps of a sample's last run. A run without --process keeps the causes found before."""
-    outcomes = sorted({result.outcome.value for result in results})
-    modes = sorted({mode for result in results if (mode := (result.process or {}).get("failure_mode"))})
-    if earlier and not any(result.process for result in results) and json.loads(earlier)["outcomes"] == outcomes:
-        modes = json.loads(earlier)["modes"]
+    outcomes = frozenset(result.outcome for result in results)
+    modes = frozenset(mode for result in results if (mode := (result.process or {}).get("failure_mode")))
     scored = [result for result in results if result.outcome.scored]
-    return json.dumps({"outcomes": outcomes, "modes": modes, "share": share_right(scored) if scored else None})
+    has_process = any(result.process for result in results)
+    return _ending(outcomes, modes, share_right(scored) if scored else None, None if has_process else earlier)
+
+
+@cache  # thousands of samples end in a handful of ways
+def _ending(outcomes: frozenset[Outcome], modes: frozenset[str], share: float | None, earlier: str | None) -> str:
+    now = {"outcomes": sorted(outcomes), "modes": sorted(modes), "share": share}
+    if earlier and (before := json.loads(earlier))["outcomes"] == now["outcomes"]:
+        now["modes"] = before["modes"]
+    return json.dumps(now)
 
 
 class Marking:
