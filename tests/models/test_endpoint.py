@@ -2,14 +2,16 @@
 
 import itertools
 import json
+import ssl
 import threading
 from email.utils import formatdate
 
 import pytest
+import trustme
 
 from pytest_physics.models import endpoint as client
 from pytest_physics.models import wire
-from support.endpoint import DROP, Response, completion, delta, refusal, stream, verdict
+from support.endpoint import DROP, GARBLE, Response, completion, delta, refusal, stream, verdict
 from support.runs import number, right_when
 
 RIGHT = right_when(lambda n: True)
@@ -350,6 +352,27 @@ class TestCredentials:
             "other": None,
             "third": "Bearer third-key",
         }
+
+
+class TestHttps:
+    """In processes of their own, since each loads its trusted certificates once."""
+
+    @pytest.fixture
+    def authority(self, physics, endpoint):
+        authority, context = trustme.CA(), ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+        authority.issue_cert("127.0.0.1").configure_cert(context)
+        endpoint.use_tls(context)
+        return str(physics.write("authority.pem", authority.cert_pem.bytes()))
+
+    def test_an_untrusted_server_is_not_asked(self, physics, endpoint, authority):
+        ran = physics(physics.exam(3), "--retries=0", isolated=True)
+        assert (ran.status, endpoint.calls, "set SSL_CERT_FILE" in ran.last_line) == (10, [], True)
+
+    def test_a_garbled_record_is_tried_again(self, physics, endpoint, authority, monkeypatch):
+        monkeypatch.setenv("SSL_CERT_FILE", authority)
+        endpoint.respond = lambda call: GARBLE if call.attempt == 1 else RIGHT(call)
+        ran = physics(physics.exam(3), isolated=True)
+        assert (ran.counts, len(endpoint.calls)) == ({"correct": 3}, 6)
 
 
 def test_a_faulty_proxy_setting_is_one_line(physics, monkeypatch):

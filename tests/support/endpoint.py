@@ -2,6 +2,7 @@
 
 import base64
 import json
+import os
 import threading
 from collections import Counter
 from collections.abc import Iterable
@@ -11,6 +12,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from time import monotonic
 
 DROP = object()  # the connection is closed without a response
+GARBLE = object()  # the same, after a TLS record that cannot be decrypted
 
 
 @dataclass
@@ -82,7 +84,7 @@ def verdict(word, reasoning="Compared."):
 
 
 class Endpoint:
-    """Set `respond` to a function from a Call to the reply's text, a Response, or DROP."""
+    """Set `respond` to a function from a Call to the reply's text, a Response, DROP or GARBLE."""
 
     def __init__(self):
         self.calls, self.in_flight, self.peak = [], 0, 0
@@ -93,6 +95,9 @@ class Endpoint:
         self._server.endpoint = self
         self.url = f"http://127.0.0.1:{self._server.server_port}/v1"
         threading.Thread(target=self._server.serve_forever, args=(0.01,), daemon=True).start()
+
+    def use_tls(self, context):
+        self._server.tls, self.url = context, self.url.replace("http:", "https:")
 
     def to(self, model):
         return [call for call in self.calls if call.model == model]
@@ -120,6 +125,11 @@ class Endpoint:
 
 class _Server(ThreadingHTTPServer):
     request_queue_size = 1024
+    tls = None
+
+    def get_request(self):
+        connection, address = super().get_request()
+        return self.tls.wrap_socket(connection, server_side=True) if self.tls else connection, address
 
 
 class _Handler(BaseHTTPRequestHandler):
@@ -136,7 +146,9 @@ class _Handler(BaseHTTPRequestHandler):
             raise ConnectionError
         headers = {name.lower(): value for name, value in self.headers.items()}
         response = self.server.endpoint.answer(Call(self.path, headers, json.loads(sent), monotonic()))
-        if response is DROP:
+        if response is GARBLE:
+            os.write(self.connection.fileno(), b"\x17\x03\x03\x00\x20" + bytes(32))
+        if response is DROP or response is GARBLE:
             raise ConnectionError
         body = json.dumps(response.body).encode() if isinstance(response.body, dict | list) else response.body
         framing = {"Content-Length": len(body)} if isinstance(body, bytes) else {"Connection": "close"}

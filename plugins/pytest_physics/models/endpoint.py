@@ -3,6 +3,7 @@
 import asyncio
 import logging
 import random
+import ssl
 import time
 import uuid
 from collections.abc import Callable, Sequence
@@ -111,7 +112,7 @@ class Endpoint:
             raise Fault(Kind.REJECTED, f"no whole reply within {limit:g} s (--request-timeout)") from None
         except (httpx.ConnectError, httpx.ConnectTimeout, httpx.ProxyError) as error:
             raise Fault(Kind.UNREACHABLE, f"cannot connect: {str(error) or 'timed out'}") from None
-        except httpx.RequestError as error:
+        except (httpx.RequestError, ssl.SSLError) as error:  # httpx passes on a TLS fault after the handshake as it is
             raise Fault(Kind.PASSING, f"the connection failed: {str(error) or type(error).__name__}") from None
         return replace(reply, details=reply.details | {"seconds": round(time.monotonic() - started, 3)})
 
@@ -152,6 +153,8 @@ class Endpoint:
         if not self._served and fault.kind is Kind.REJECTED and (name := named_param(fault, params)):
             raise self._stop(fault, f"change it, or remove it with {self._target.flag('param')}={name}=null")
         if not self._has_connected and self._failed_connects >= min(FIRST_CONNECT_TRIES, self._patience.retries + 1):
+            if "CERTIFICATE_VERIFY_FAILED" in fault.message:
+                raise self._stop(fault, "if you trust this server, set SSL_CERT_FILE to its authority's certificate")
             raise self._stop(fault, f"is the server up, and {self._target.flag('url')} right?")
 
     def _pause(self, state: RetryCallState) -> float:

@@ -1,14 +1,15 @@
 """The chat-completions format: a request's body, and a reply read from JSON or from a stream."""
 
 import asyncio
-import base64
 import json
 import re
+import ssl
 from collections.abc import AsyncIterator, Sequence
 from contextlib import aclosing
 from typing import Any
 
 import httpx
+import pybase64
 from httpx_sse import EventSource
 
 from pytest_physics.models.faults import Fault, Kind, body_fault, http_fault
@@ -25,20 +26,22 @@ _NORMAL = re.compile(r"stop|eos|end_turn|tool_|function_call|^$")
 
 
 def request_body(model: str, request: Request, images: Sequence[Image], params: Json) -> bytes:
-    # Base64 needs no escaping, so it is spliced in and spares the JSON encoder a pass over every figure.
-    pictures = [
-        b'{"type":"image_url","image_url":{"url":"data:%b;base64,%b"}}'
-        % (image.mime.encode(), base64.b64encode(image.data))
-        for image in images
-    ]
-    if pictures:
-        text = json.dumps({"type": "text", "text": request.prompt}).encode()
-        content = b"[%b]" % b",".join([*pictures, text] if request.figures_first else [text, *pictures])
-    else:
-        content = json.dumps(request.prompt).encode()
-    system = json.dumps({"role": "system", "content": request.system}).encode() + b"," if request.system else b""
     head = json.dumps({"model": model, **params}).encode().removesuffix(b"}")
-    return b'%b,"messages":[%b{"role":"user","content":%b}]}' % (head, system, content)
+    system = json.dumps({"role": "system", "content": request.system}).encode() + b"," if request.system else b""
+    opening = b'%b,"messages":[%b{"role":"user","content":' % (head, system)
+    return b"".join([opening, *_content(request, images), b"}]}"])
+
+
+def _content(request: Request, images: Sequence[Image]) -> list[bytes]:
+    """In pieces: base64 needs no escaping, so the JSON encoder never reads a figure, and it is copied only once."""
+    if not images:
+        return [json.dumps(request.prompt).encode()]
+    pictures = []
+    for image in images:
+        opening = b'{"type":"image_url","image_url":{"url":"data:%b;base64,' % image.mime.encode()
+        pictures += [b",", opening, pybase64.b64encode(image.data), b'"}}']
+    text = [b",", json.dumps({"type": "text", "text": request.prompt}).encode()]
+    return [b"[", *(pictures + text if request.figures_first else text + pictures)[1:], b"]"]
 
 
 async def read_reply(response: httpx.Response, stall_timeout: float) -> Reply:
@@ -67,7 +70,7 @@ async def _read_stream(response: httpx.Response, stall_timeout: float) -> Reply:
                     draft.add(event.data, "delta")
                 if (count := count + 1) > MAX_EVENTS or draft.size > MAX_BODY_BYTES:
                     raise Fault(Kind.REJECTED, "the stream does not end; set a token limit")
-    except (TimeoutError, httpx.TransportError) as error:
+    except (TimeoutError, httpx.TransportError, ssl.SSLError) as error:
         if not draft.finish:  # after the finish reason, only the token counts can be missing
             cause = f"stalled for {stall_timeout:g} s" if isinstance(error, TimeoutError) else "broke"
             raise Fault(Kind.PASSING, f"the stream {cause} before the reply's end") from None
