@@ -1,7 +1,7 @@
 """The run loop of a single process: ordinary tests first, then whichever sample is ready next."""
 
 import queue
-import time
+import threading
 from collections.abc import Callable
 from contextlib import nullcontext
 from functools import partial
@@ -27,7 +27,8 @@ class Solo:
         self._settings, self._collection, self._lead = settings, collection, lead
         self._events: queue.SimpleQueue[Callable[[], object]] = queue.SimpleQueue()
         self._waiting: dict[str, SampleItem] = {}
-        self._failures_left = 0
+        self._failures_left = self._unfinished = 0
+        self._all_finished = threading.Event()
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_runtestloop(self, session: pytest.Session) -> bool | None:
@@ -62,6 +63,9 @@ class Solo:
         item = self._waiting[job.nodeid]
         item.results = results
         self._events.put(partial(self._run_sample, item))
+        self._unfinished -= 1
+        if not self._unfinished:
+            self._all_finished.set()
         if self._failures_left and fails(results):
             self._failures_left -= 1
             if not self._failures_left:
@@ -76,6 +80,7 @@ class Solo:
 
     def _run_samples(self, session: pytest.Session) -> None:
         self._waiting = {item.nodeid: item for item in session.items if isinstance(item, SampleItem)}
+        self._unfinished = len(self._waiting)
         self._failures_left = max(0, (session.config.option.maxfail or 0) - session.testsfailed)
         survey = self.engine.survey([item.stash[JOB] for item in self._waiting.values()])
         self._lead.serve([self._settings.model] * bool(survey.to_ask))
@@ -84,7 +89,7 @@ class Solo:
         traffic = self.engine.traffic
         # After a fault, as opposed to -x, the replies in flight are worth waiting for.
         while self._waiting and (not traffic.is_stopped or (self._lead.halted and traffic.in_flight)):
-            time.sleep(_BATCH_EVERY)
+            self._all_finished.wait(_BATCH_EVERY)
             with nullcontext() if self._events.empty() else self.engine.paused():
                 self._handle_events()
         self.engine.close()
