@@ -1,4 +1,4 @@
-"""pytest-physics, the floor and evalscope side by side, on loopback. It needs Linux, 2 GB of disk and 20 minutes.
+"""pytest-physics, the floor and evalscope side by side, on loopback. It needs Linux, 2 GB of disk and 15 minutes.
 
     python perf/harness.py WORK_FOLDER [SCENARIO ...]
 

@@ -30,13 +30,13 @@ def test_a_listener_hears_every_phase_of_a_sample(physics, endpoint):
     ]
 
 
-@pytest.mark.parametrize("flags", [[], ["-v"], ["-q", "-rA"], ["--maxfail=2"], ["--setup-show"]], ids=" ".join)
+@pytest.mark.parametrize("flags", [[], ["-v"], ["-q", "-rA"], ["-x", "-k", "[2]"], ["--setup-show"]], ids=" ".join)
 def test_a_listener_changes_nothing_that_pytest_prints_or_remembers(physics, endpoint, flags):
     """Without one, pytest hears only of the call of each scored sample."""
     odd = {3: completion("Hm", "length"), 4: refusal(400, "Bad"), 5: "Far."}
     endpoint.respond = lambda call: odd.get(number(call)) or right_when(lambda n: n != 2)(call)
     exam = physics.exam(6, subset=lambda n: "optics")
-    physics(exam)  # saved replies end in a fixed order
+    physics(exam)  # so that both runs below find the same replies saved
     seen = []
     for conftest in ("", LISTENER):
         physics.write("conftest.py", conftest)
