@@ -97,6 +97,15 @@ def pytest_runtest_call(item):
     assert len(asked_twice(endpoint)) <= 2
 
 
+def test_four_workers_agree_on_a_few_of_many_samples(physics, endpoint):
+    endpoint.respond = RIGHT
+    exam = physics.exam(20_000, image=lambda n: "missing.png" if n > 100 else "")
+    ran = physics(exam, "--limit=50", "-n", "4")
+    assert (ran.status, sorted(map(number, endpoint.calls))) == (0, list(range(1, 101)))
+    collected = physics(exam, "--co", "-q")
+    assert (collected.status, collected.output.count("::test_answer[")) == (0, 20_000)
+
+
 def test_maxfail_stops_every_worker(physics, endpoint):
     ran = physics(physics.exam(400), "-n", "2", "--concurrency=4", "--maxfail=3")
     assert (ran.status, ran.results["complete"]) == (1, False)
