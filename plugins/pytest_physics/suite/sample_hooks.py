@@ -37,9 +37,9 @@ class SampleHooks:
     def __getattr__(self, name: str) -> Any:
         return vars(self).setdefault(name, self._config.pluginmanager.subset_hook_caller(name, self._left_out))
 
-    def run_scored(self, item: pytest.Item) -> None:
-        """Runs an item whose set-up is sure to pass. Where nobody would notice, only its call is reported."""
-        if self._is_watched or next(item.iter_markers(), None):
+    def run(self, item: pytest.Item, *, is_scored: bool) -> None:
+        """A scored sample's set-up is sure to pass, so where nobody would notice, only its call is reported."""
+        if not is_scored or self._is_watched or next(item.iter_markers(), None):
             self.pytest_runtest_protocol(item=item, nextitem=None)
         else:
             call = pytest.CallInfo.from_call(item.runtest, "call", reraise=KeyboardInterrupt)

@@ -98,10 +98,7 @@ class Solo:
     def _run_sample(self, item: SampleItem) -> None:
         del self._waiting[item.nodeid]
         self._lead.progress.in_flight = self.engine.traffic.in_flight
-        if decisive(item.results).outcome.scored:
-            item.ihook.run_scored(item)
-        else:
-            item.ihook.pytest_runtest_protocol(item=item, nextitem=None)
+        item.ihook.run(item, is_scored=decisive(item.results).outcome.scored)
         _stop_if_told(item.session)
 
     def _handle_events(self) -> None:
