@@ -76,9 +76,9 @@ class FigureFinder:
         folder = (self._folder_of(name) if self._folders[1:] else None) or self._folders[0]
         try:
             path = os.path.normpath(os.path.join(folder, name))
-            if not (status := self._status_inside(path)):
+            if not self._is_inside(path):
                 raise SampleError(f"figure {shown} lies outside the data's folder")
-            if not stat.S_ISREG(status.st_mode):
+            if not stat.S_ISREG((status := os.stat(path)).st_mode):
                 raise SampleError(f"figure {shown} is not a file")
             if not 0 < status.st_size <= MAX_FILE_BYTES:
                 raise SampleError(f"figure {shown} is {'larger than 100 MB' if status.st_size else 'empty'}")
@@ -86,16 +86,11 @@ class FigureFinder:
         except (OSError, ValueError) as error:
             raise SampleError(f"figure {shown}: {getattr(error, 'strerror', error)} (in {folder})") from None
 
-    def _status_inside(self, path: str) -> os.stat_result | None:
-        """None for a path that leaves the root, by its name or through a link."""
-        if not path.startswith(self._root) or not self._holds(self._real_folder(os.path.dirname(path))):
-            return None
-        if not stat.S_ISLNK((status := os.lstat(path)).st_mode):
-            return status
-        return os.stat(path) if self._holds(os.path.realpath(path)) else None
-
-    def _holds(self, real_path: str) -> bool:
-        return (real_path + os.sep).startswith(self._real_root)
+    def _is_inside(self, path: str) -> bool:
+        if not path.startswith(self._root):
+            return False
+        real = os.path.realpath(path) if os.path.islink(path) else self._real_folder(os.path.dirname(path))
+        return (real + os.sep).startswith(self._real_root)
 
     def _extract(self, data: bytes, digest: str) -> str:
         suffix = next((suffix for magic, suffix in _SUFFIXES.items() if data.startswith(magic)), "")
