@@ -11,6 +11,7 @@ from typing import ParamSpec, TypeVar
 from weakref import WeakKeyDictionary
 
 SLOW = 0.01  # seconds
+SLICE = 0.002  # seconds of such work between two looks at the sockets; a request needs about ten of those
 ON_THREAD = 10  # calls of a kind that go to a thread: at first, when they import and open things, and after a slow one
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -19,6 +20,7 @@ T = TypeVar("T")
 class _Pace:
     def __init__(self) -> None:
         self.spent = 0.0  # since the loop last served its sockets
+        self.line = asyncio.Lock()  # only the first in line polls, since a thousand may wait
         self.on_thread: defaultdict[str, int] = defaultdict(lambda: ON_THREAD)
 
 
@@ -28,8 +30,10 @@ _PACES: WeakKeyDictionary[asyncio.AbstractEventLoop, _Pace] = WeakKeyDictionary(
 async def run_blocking(kind: str, work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
     loop = asyncio.get_running_loop()
     pace = _PACES.get(loop) or _PACES.setdefault(loop, _Pace())
-    while pace.spent > SLOW:
-        await asyncio.sleep(0)
+    if pace.spent > SLICE:
+        async with pace.line:
+            while pace.spent > SLICE:
+                await asyncio.sleep(0)
     if pace.on_thread[kind]:
         pace.on_thread[kind] -= 1
         return await asyncio.to_thread(work, *args, **kwargs)
