@@ -1,4 +1,4 @@
-"""pytest-physics, the floor and evalscope side by side, on loopback. It needs Linux, 2 GB of disk and 15 minutes.
+"""pytest-physics, the floor and evalscope side by side, on loopback. It needs Linux, 2 GB of disk and 30 minutes.
 
     python perf/harness.py WORK_FOLDER [SCENARIO ...]
 
@@ -149,7 +149,7 @@ def unrelated(work: Path) -> Iterator[Line]:
 SCENARIOS: dict[str, Callable[[Path], Iterator[Line]]] = {
     each.__name__: each for each in (slow, instant, crowd, tenfold, parquet, unrelated)
 }
-ROUNDS = {"slow": 3, "instant": 5, "tenfold": 3}  # the median is shown, since a shared machine's speed drifts
+ROUNDS = {"slow": 9, "instant": 15, "tenfold": 3}  # the median is shown, since a shared machine's speed drifts
 
 
 def main(work: Path, names: list[str]) -> None:
