@@ -1,12 +1,16 @@
 """Laws that hold for any answer."""
 
+from unittest import mock
+
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from pytest_physics import Outcome, grade
 from pytest_physics.grading.cascade import compare
+from pytest_physics.grading.comparing import answers
 from pytest_physics.grading.parsing.formulas import read_formulas
 from pytest_physics.grading.parsing.notation import tidy
+from pytest_physics.grading.vocabulary import Role, words_for
 
 seeded = settings(derandomize=True, database=None, deadline=None, max_examples=100)
 
@@ -85,3 +89,36 @@ def test_converting_units_keeps_the_verdict(value, case, units):
     (error, outcome), ((unit, size), (gold_unit, gold_size)) = case, units
     answer, gold = f"{value * error / size:.6e} {unit}", f"{value / gold_size:.6e} {gold_unit}"
     assert compare(answer, gold).outcome == outcome
+
+
+ANNOUNCING = sorted(words_for(Role.CONCLUSION, Role.THE, Role.ANSWER, Role.FINAL_ANSWER, Role.COPULA))
+lead_words = st.sampled_from([*ANNOUNCING, "not", "half", "in km", "##"])
+lead_marks = st.sampled_from([" ", " ", ", ", ": ", ":** ", "："])
+leads = st.lists(st.tuples(lead_words, lead_marks).map("".join), max_size=4).map("".join).map(str.capitalize)
+decimals = st.sampled_from(["0", "2", "-2", "2.0", "2.01", "2.1", "20", "123.456", "123", "1200"])
+unit_styles = st.sampled_from([" {}", "{}", r"\,\text{{{}}}", r"\ \mathrm{{ {}}}"])
+QUESTIONS = ["", "A mass m hangs. Estimate the least speed, in km/h.", "How many? (A) 2 m (B) 20 m (C) 123 m"]
+
+
+@settings(seeded, max_examples=600)
+@given(
+    st.sampled_from(["", "Energy is conserved.\n", "What follows is wrong. ", "**A common mistake**\n"]),
+    leads,
+    st.tuples(decimals, unit_styles, decimals, unit_styles),
+    st.sampled_from(["m", "m/s", "m/s^2", "mg", "T", "A", "C", "K", "eV", "Hz", "rad", "seconds", "in"]),
+    st.fixed_dictionaries(
+        {
+            "question": st.sampled_from(QUESTIONS),
+            "strict": st.booleans(),
+            "sig_figs": st.sampled_from([None, 2, 3]),
+            "unit": st.sampled_from([None, "cm"]),
+        }
+    ),
+)
+def test_the_shortcut_for_plain_answers_agrees_with_the_long_way(previous, lead, values, unit, options):
+    answer, gold = values[0] + values[1].format(unit), values[2] + values[3].format(unit)
+    reply = rf"{previous}{lead}\boxed{{{answer}}}"
+    short = grade(reply, gold, **options)
+    with mock.patch.object(answers, "_compare_plainly", return_value=None):
+        long = grade(reply, gold, **options)
+    assert (short.outcome, short.cause, short.answer) == (long.outcome, long.cause, long.answer)

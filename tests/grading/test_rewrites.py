@@ -1,5 +1,7 @@
 """One example for each named rewrite."""
 
+import random
+
 import pytest
 
 from pytest_physics.grading.parsing.notation import NOTATION, SECOND_READING
@@ -99,3 +101,13 @@ EXAMPLES = {
 def test_a_rewrite_does_what_its_example_shows(name):
     (pattern, replacement), (before, after) = STEPS[name], EXAMPLES[name]
     assert pattern.sub(replacement, before) == after != before
+
+
+def test_skipping_rewrites_by_their_characters_changes_nothing():
+    luck, examples = random.Random(0), [before for before, _ in EXAMPLES.values()]
+    mixtures = [luck.choice(["", " ", "\n"]).join(luck.sample(examples, 3)) for _ in range(1_000)]
+    for text in (*examples, *mixtures, "a>=b", "a=>b", "+/-1", "a!=b", "# a", "{}", "_a_", "- ab", "x≈const", "2X10^3"):
+        expected = text
+        for pattern, replacement in NOTATION.steps.values():
+            expected = pattern.sub(replacement, expected)
+        assert NOTATION.apply(text) == expected

@@ -1,6 +1,5 @@
 """From a reply to a verdict, by rule alone. It needs no network and runs on any thread."""
 
-import re
 from dataclasses import replace
 
 from pytest_physics.core.verdict import Cause, Outcome, Verdict
@@ -17,11 +16,12 @@ from pytest_physics.grading.parsing.parts import read_parts
 from pytest_physics.grading.parsing.question import read_question
 from pytest_physics.grading.parsing.spellings import BLANK
 from pytest_physics.grading.parsing.statements import Statement
+from pytest_physics.grading.patterns import regex
 from pytest_physics.grading.vocabulary import Role, pattern
 
 MAX_WORKING = 20_000  # How many characters before the answer are searched for the words that it uses.
 
-_OPENING_OF_BOX = re.compile(rf"(?:{pattern(Role.CONCLUSION)}[ ,]*)?\$*\\boxed\{{\s*")
+_OPENING_OF_BOX = regex(rf"(?:{pattern(Role.CONCLUSION)}[ ,]*)?\$*\\boxed\{{\s*")
 
 
 def grade(

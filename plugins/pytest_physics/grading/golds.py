@@ -1,9 +1,8 @@
 """A gold as a caller may give it: text, a number or a list, with units that stand apart from it."""
 
-import re
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from functools import lru_cache
+from dataclasses import replace
+from functools import cached_property, lru_cache
 from typing import TypeAlias
 
 from pytest_physics.core.backslashes import restore_backslashes
@@ -15,44 +14,46 @@ from pytest_physics.grading.parsing.notation import squeeze, tidy
 from pytest_physics.grading.parsing.parts import Part, Parts, read_parts
 from pytest_physics.grading.parsing.units import StatedUnit, read_stated_unit
 from pytest_physics.grading.parsing.values import Compound, Formula, Value
+from pytest_physics.grading.patterns import regex
 
 Gold: TypeAlias = str | float | Sequence[str | float]
 Units: TypeAlias = str | Sequence[str | None] | None
 
-_ESCAPE_OR_BRACE = re.compile(r"(?s)\\left(?![a-z])|\\right(?![a-z])|\\.|[{}]")
-_STARTS_MIDWAY = re.compile(r"\A[\s$]*(?:[)\]}^_*/×,;]|\\(?:times|cdot)(?![a-z]))")
-_ENDS_MIDWAY = re.compile(r"(?:(?<![\^_])[=+/^_(]|\\(?:frac|sqrt|times|cdot|approx))[\s$]*\Z")
+_ESCAPE_OR_BRACE = regex(r"(?s)\\left(?![a-z])|\\right(?![a-z])|\\.|[{}]")
+_STARTS_MIDWAY = regex(r"\A[\s$]*(?:[)\]}^_*/×,;]|\\(?:times|cdot)(?![a-z]))")
+_ENDS_MIDWAY = regex(r"(?:(?<![\^_])[=+/^_(]|\\(?:frac|sqrt|times|cdot|approx))[\s$]*\Z")
 
 
-@dataclass(frozen=True, slots=True)
 class ReadGold:
-    written: str
-    text: str
-    """The same, tidied."""
-    parts: Parts
-    items: int
-    """How many items it has if it is a list, or else 1."""
-    unit: Units
+    """A gold whose text and parts are read when first needed, which for a plain number is never."""
+
+    def __init__(self, texts: tuple[str, ...], unit: str | tuple[str | None, ...] | None) -> None:
+        self._texts, self.unit = texts, unit
+        self.items = len(texts)
+        self.written = "; ".join(map(unboxed, texts))
+
+    @cached_property
+    def text(self) -> str:
+        return tidy(trim(self.written)) if len(self.written) <= MAX_LENGTH else ""
+
+    @cached_property
+    def parts(self) -> Parts:
+        parts: list[Part] = []
+        for item, text in enumerate(self._texts if len(self.written) <= MAX_LENGTH else (), 1):
+            for index, part in enumerate(read_parts(tidy(trim(unboxed(text))))):
+                parts.append(replace(part, item=item, separate=part.separate or not index) if self.items > 1 else part)
+        units = [_stated_unit(each) for each in (self.unit if isinstance(self.unit, tuple) else [self.unit])]
+        for index, part in enumerate(parts if any(units) else ()):
+            place = 0 if len(units) == 1 else part.item - 1 if part.item else index
+            parts[index] = replace(part, unit=units[place]) if place < len(units) else part
+        return tuple(parts)
+
+
+_read_gold = lru_cache(maxsize=4096)(ReadGold)
 
 
 def read_gold(gold: Gold, unit: Units) -> ReadGold:
     return _read_gold(tuple(gold_texts(gold)), unit if unit is None or isinstance(unit, str) else tuple(unit))
-
-
-@lru_cache(maxsize=4096)
-def _read_gold(texts: tuple[str, ...], unit: str | tuple[str | None, ...] | None) -> ReadGold:
-    written = "; ".join(map(unboxed, texts))
-    if len(written) > MAX_LENGTH:
-        return ReadGold(written, "", (), len(texts), unit)
-    parts: list[Part] = []
-    for item, text in enumerate(texts, 1):
-        for index, part in enumerate(read_parts(tidy(trim(unboxed(text))))):
-            parts.append(replace(part, item=item, separate=part.separate or not index) if texts[1:] else part)
-    units = [_stated_unit(each) for each in ([unit] if unit is None or isinstance(unit, str) else unit)]
-    for index, part in enumerate(parts):
-        place = 0 if len(units) == 1 else part.item - 1 if part.item else index
-        parts[index] = replace(part, unit=units[place]) if place < len(units) else part
-    return ReadGold(written, tidy(trim(written)), tuple(parts), len(texts), unit)
 
 
 def gold_texts(gold: Gold) -> list[str]:

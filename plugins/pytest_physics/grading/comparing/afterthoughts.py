@@ -17,14 +17,15 @@ from pytest_physics.grading.parsing.question import NO_QUESTION, has_phrase
 from pytest_physics.grading.parsing.remarks import CHANGING, DENYING, clauses, is_relation
 from pytest_physics.grading.parsing.values import Formula, Quantity, Value
 from pytest_physics.grading.parsing.words import Word, any_has, read_words
+from pytest_physics.grading.patterns import regex
 from pytest_physics.grading.vocabulary import QUANTITIES, Role, finder, pattern, roles_of, words_for
 
 MAX_SENTENCES = 12  # Of more than these, only the first and the last few are read, and strict grading refuses.
 MAX_SENTENCE = 500
 
-_NEW_PART = re.compile(rf"\W*(?:{pattern(Role.PART)}\W*\w\b|\(?[b-h2-9]\)|[2-9]\.\s)")
-_LETTER = re.compile(r"(?:\A|[(\[/&+])\s*([A-H])(?:\Z|[)\]])")
-_QUERY = re.compile(r"\?\Z|[^\x00-\u22ff]")  # A question mark, or a sign beyond mathematics such as ❌.
+_NEW_PART = regex(rf"\W*(?:{pattern(Role.PART)}\W*\w\b|\(?[b-h2-9]\)|[2-9]\.\s)")
+_LETTER = regex(r"(?:\A|[(\[/&+])\s*([A-H])(?:\Z|[)\]])")
+_QUERY = regex(r"\?\Z|[^\x00-\u22ff]")  # A question mark, or a sign beyond mathematics such as ❌.
 _POINTING = (Role.REFERENCE, Role.ANSWER, Role.FINAL_ANSWER, Role.SPEAKER)
 _TAKING_BACK = (Role.HESITATION, Role.RETRACTION, Role.TRUE_VALUE)
 

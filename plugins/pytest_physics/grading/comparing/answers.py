@@ -25,14 +25,18 @@ from pytest_physics.grading.parsing.claims import Prose
 from pytest_physics.grading.parsing.notation import SECOND_READING, tidy
 from pytest_physics.grading.parsing.parts import Part, Parts
 from pytest_physics.grading.parsing.quantities import read_numeral
-from pytest_physics.grading.parsing.statements import Statement, read_lead, read_statement, read_tail
+from pytest_physics.grading.parsing.statements import read_lead, read_statement, read_tail
 from pytest_physics.grading.parsing.units import read_unit
-from pytest_physics.grading.vocabulary import Role, finder, opens_with
+from pytest_physics.grading.patterns import regex
+from pytest_physics.grading.vocabulary import Role, finder, opens_with, pattern
 
-_PLAIN = re.compile(
+_PLAIN = regex(
     r"(-?\d+(?:\.\d+)?)(?:\\[,; ]|[ ~]){0,3}(?:\\(?:text|mathrm)\{ ?([A-Za-z/^2]+)\}|([A-Za-z][A-Za-z/^2]*))"
 )
-_THOUSANDS = re.compile(r"(?<!\d)[1-9]\d{0,2},\d{3}(?!\d)")
+_SECOND_THOUGHTS = (Role.HESITATION, Role.RETRACTION, Role.TRUE_VALUE, Role.OR, Role.ANSWER)
+_ANNOUNCING = (Role.CONCLUSION, Role.THE, Role.ANSWER, Role.FINAL_ANSWER, Role.COPULA)
+_PLAIN_LEAD = regex(rf"(?:#+ )?(?:{pattern(*_ANNOUNCING)}(?:[,:：]?(?:\*\*)?|\*\*:)(?: |\Z))*")
+_THOUSANDS = regex(r"(?<!\d)[1-9]\d{0,2},\d{3}(?!\d)")
 
 
 def compare_answer(found: Extraction, gold: ReadGold, rules: Rules) -> Verdict:
@@ -55,14 +59,19 @@ def compare_answer(found: Extraction, gold: ReadGold, rules: Rules) -> Verdict:
 
 
 def _compare_plainly(found: Extraction, gold: ReadGold, rules: Rules) -> Verdict | None:
-    """A shortcut for the commonest answer: a decimal in the gold's own unit, with no word round it."""
-    answer, target = _PLAIN.fullmatch(found.text), _PLAIN.fullmatch(gold.written)
-    if not answer or not target or found.statements != (Statement(found.text),) or found.later:
+    """A shortcut for the commonest answer: a decimal in the gold's own unit, after words that only announce it."""
+    text, lead, tail = found.statements[0]
+    if found.statements[1:] or tail or found.later:
         return None
-    number, wanted, unit = read_numeral(answer[1]), read_numeral(target[1]), answer[2] or answer[3]
-    if not number or not wanted or unit != (target[2] or target[3]) or not read_unit(unit) or answer[0] == target[0]:
+    answer, target = _PLAIN.fullmatch(text), _PLAIN.fullmatch(gold.written)
+    if not answer or not target or not _PLAIN_LEAD.fullmatch(lead):
         return None
-    return _in_context(compare_numbers(number[0], wanted[0], rules), found, (), rules)
+    if (unit := answer[2] or answer[3]) != (target[2] or target[3]) or not read_unit(unit):
+        return None
+    if text == gold.written:
+        return _in_context(SAME, found, (), rules)
+    number, wanted = read_numeral(answer[1]), read_numeral(target[1])
+    return number and wanted and _in_context(compare_numbers(number[0], wanted[0], rules), found, (), rules)
 
 
 def _compare(found: Extraction, gold: ReadGold, rules: Rules) -> Verdict:
@@ -113,8 +122,9 @@ def _in_context(verdict: Verdict, found: Extraction, parts: Parts, rules: Rules,
     """The verdict, unless another sentence may take the answer back."""
     if verdict.outcome is Outcome.UNDECIDED and not verdict.share:
         return verdict
-    second_thought = finder(Role.HESITATION, Role.RETRACTION, Role.TRUE_VALUE, Role.OR, Role.ANSWER)
-    if not verdict.credit and not second_thought.search(found.later):  # Nothing less can save a wrong answer.
-        return verdict
-    why = doubt_before(found.previous, rules) or doubt_after(sentences_of(found.later), parts, rules, letters)
+    if not verdict.credit and not (found.later and finder(*_SECOND_THOUGHTS).search(found.later)):
+        return verdict  # Nothing less can save a wrong answer.
+    why = doubt_before(found.previous, rules)
+    if found.later and not why:
+        why = doubt_after(sentences_of(found.later), parts, rules, letters)
     return withheld(verdict, Cause.RETRACTION, why) if why else verdict

@@ -14,14 +14,15 @@ from pytest_physics.grading.parsing.spellings import LETTER
 from pytest_physics.grading.parsing.symbols import symbols_in, undecorated
 from pytest_physics.grading.parsing.values import Value
 from pytest_physics.grading.parsing.words import has_words
+from pytest_physics.grading.patterns import regex
 
 STAGE = "equation"
 MAX_CHAIN = 4  # Only the last links of a chain can match the gold.
 
 Chain = tuple[Value, ...]
 
-_SAYS_LITTLE = re.compile(r"0|C_\{const\}")  # Many quantities are zero or constant at once.
-_NOT_LETTERS = re.compile(r"\\[a-zA-Z]+|_\s*\{[^{}]*\}|_\w|\(\w(?:, ?\w)+\)")
+_SAYS_LITTLE = regex(r"0|C_\{const\}")  # Many quantities are zero or constant at once.
+_NOT_LETTERS = regex(r"\\[a-zA-Z]+|_\s*\{[^{}]*\}|_\w|\(\w(?:, ?\w)+\)")
 _CONSTANTS = frozenset(("g", "c", "R", "e", "k_B"))
 
 

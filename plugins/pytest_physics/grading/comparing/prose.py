@@ -8,16 +8,17 @@ from pytest_physics.grading.parsing.notation import squeeze
 from pytest_physics.grading.parsing.remarks import CHANGING, DENYING, senses_in
 from pytest_physics.grading.parsing.spellings import BLANK, UPRIGHT
 from pytest_physics.grading.parsing.words import any_has, read_words
+from pytest_physics.grading.patterns import regex
 from pytest_physics.grading.vocabulary import SENSES, Role, finder, pattern
 
 STAGE = "prose"
 
-YES_OR_NO = re.compile(rf"(?:({pattern(Role.YES)})|{pattern(Role.NO)})(?=\s*(?:[,.;:(]|$))")
-_PADDING = re.compile(
+YES_OR_NO = regex(rf"(?:({pattern(Role.YES)})|{pattern(Role.NO)})(?=\s*(?:[,.;:(]|$))")
+_PADDING = regex(
     rf"(?!(?-i:A)\b(?! [a-z]{{3}})){pattern(Role.PADDING)}|(?<=[a-z]{{2}})-(?=[a-z]{{2}})|,|\A\s*第.[空问]\s*:"
 )
-_SENTENCE = re.compile(rf"(?s)(?P<subject>[^,;:]+?){pattern(Role.COPULA)}(?P<predicate>.+)")
-_GLOSS = re.compile(r"(?<=[a-z一-鿿])[\s¤]*\(([^()\d]+)\)$")
+_SENTENCE = regex(rf"(?s)(?P<subject>[^,;:]+?){pattern(Role.COPULA)}(?P<predicate>.+)")
+_GLOSS = regex(r"(?<=[a-z一-鿿])[\s¤]*\(([^()\d]+)\)$")
 
 
 def compare_prose(answer: str, gold: str, *, are_both_prose: bool) -> Verdict:

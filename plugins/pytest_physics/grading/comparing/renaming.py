@@ -8,11 +8,12 @@ from pytest_physics.grading.parsing.parts import Part
 from pytest_physics.grading.parsing.question import Question
 from pytest_physics.grading.parsing.symbols import find_symbols, substitute, symbols_in
 from pytest_physics.grading.parsing.values import read_value
+from pytest_physics.grading.patterns import regex
 from pytest_physics.grading.vocabulary import Role, finder
 
 MAX_DEFINITIONS = 4
 
-_PHASE = re.compile(r"(?<=\\sin |\\cos )\s*(\d*\s*[ωΩ](?:_\S)?\s*t)\b")  # It stays whole when ω is written out.
+_PHASE = regex(r"(?<=\\sin |\\cos )\s*(\d*\s*[ωΩ](?:_\S)?\s*t)\b")  # It stays whole when ω is written out.
 _INDICES = frozenset("jklmnN")
 _NEVER_A_LABEL = ("ε_0", "μ_0")  # The subscript makes another quantity, though no question need mention it.
 _EITHER_CASE = "lLpP"  # A length and a pressure are written in both. Two masses m and M are too common.

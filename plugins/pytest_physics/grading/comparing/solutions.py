@@ -1,17 +1,16 @@
 """Compare a value with an equation that is one step from solved, such as `\\tan θ = μ` or `v/c = 0.6`."""
 
-import re
-
 from pytest_physics.grading.comparing.rules import Rules, is_correct
 from pytest_physics.grading.comparing.values import compare_texts
 from pytest_physics.grading.parsing.brackets import outside_brackets
 from pytest_physics.grading.parsing.names import is_name, name_of
 from pytest_physics.grading.parsing.symbols import substitute, symbols_in
 from pytest_physics.grading.parsing.values import Value
+from pytest_physics.grading.patterns import regex
 
-SUM = re.compile(r"(?<=[^\s^_])\s*[+-]")
+SUM = regex(r"(?<=[^\s^_])\s*[+-]")
 
-_NUMERATOR = re.compile(r"\\frac\s*\{((?:[^{}]|\{[^{}]*\})+)\}.*|([^/]+)/.*")
+_NUMERATOR = regex(r"\\frac\s*\{((?:[^{}]|\{[^{}]*\})+)\}.*|([^/]+)/.*")
 
 
 def solves(solution: tuple[Value, ...], equation: tuple[Value, ...], rules: Rules) -> bool:

@@ -1,6 +1,5 @@
 """Compare two values by their kinds. SymPy is imported by the first that needs it, since plain numbers do not."""
 
-import re
 from dataclasses import replace
 
 from pytest_physics.core.verdict import Cause, Verdict
@@ -25,11 +24,12 @@ from pytest_physics.grading.parsing.spellings import UPRIGHT
 from pytest_physics.grading.parsing.symbols import symbols_in
 from pytest_physics.grading.parsing.units import Unit
 from pytest_physics.grading.parsing.values import Compound, Formula, Quantity, Value, read_value
+from pytest_physics.grading.patterns import regex
 from pytest_physics.grading.vocabulary import Role
 
 WIDEST_KEY = 1.25  # A gold's range is what an answer key allows only if its ends are within this ratio.
 
-_SURE_UNIT = re.compile(r"(?:k?m|cm|rad)/s.*|rad|[kM]?(?:Hz|Pa)|[ck]m")
+_SURE_UNIT = regex(r"(?:k?m|cm|rad)/s.*|rad|[kM]?(?:Hz|Pa)|[ck]m")
 
 
 def compare_values(answer: Value, gold: Value, rules: Rules) -> Verdict:

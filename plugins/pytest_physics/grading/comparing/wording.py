@@ -1,7 +1,5 @@
 """Whether the rest of an answer's sentence is understood, and leaves its value as it is."""
 
-import re
-
 from pytest_physics.grading.comparing.afterthoughts import doubt_in, is_rival
 from pytest_physics.grading.comparing.rules import Rules, is_wrong
 from pytest_physics.grading.comparing.values import compare_values
@@ -13,10 +11,11 @@ from pytest_physics.grading.parsing.symbols import symbols_in
 from pytest_physics.grading.parsing.units import is_unit_word
 from pytest_physics.grading.parsing.values import Quantity, read_value
 from pytest_physics.grading.parsing.words import Word, any_has
+from pytest_physics.grading.patterns import regex
 from pytest_physics.grading.vocabulary import LABELS, Role, opens_with, words_for
 
-_NOT_NOTATION = re.compile(r"[^\x00-\x7f\u2009¤α-ωΑ-Ω°±×≈≤≥≪≫∝∈…∞∂∇ħÅ→⇒⊙⊥∥†]|[?~]|<!|\\(?:[xb]?cancel|sout|neg|not)")
-_NUMBER = re.compile(r"(?<![_^{\w.])\d+(?:\.\d+)?")
+_NOT_NOTATION = regex(r"[^\x00-\x7f\u2009¤α-ωΑ-Ω°±×≈≤≥≪≫∝∈…∞∂∇ħÅ→⇒⊙⊥∥†]|[?~]|<!|\\(?:[xb]?cancel|sout|neg|not)")
+_NUMBER = regex(r"(?<![_^{\w.])\d+(?:\.\d+)?")
 
 
 def change_in_wording(answer: Part, gold: Part, rules: Rules) -> str:

@@ -1,6 +1,5 @@
 """Find the final answer in a reply. Nothing here sees the gold."""
 
-import re
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
@@ -13,16 +12,17 @@ from pytest_physics.grading.parsing.notation import tidy
 from pytest_physics.grading.parsing.remarks import CHANGING
 from pytest_physics.grading.parsing.statements import Statement
 from pytest_physics.grading.parsing.words import has_words
+from pytest_physics.grading.patterns import regex
 from pytest_physics.grading.vocabulary import Role, ends_with, finder, pattern
 
 NEIGHBOURING = 160  # Marks this close together, in characters, make up one answer.
 MAX_EARLIER = 6  # How many of a reply's earlier marks are kept.
 
-_QUOTE = re.compile(r"> (?<![^\n]> )(?=[^\d-])")  # a leading ^ would be tried at every character
-_OR_AFTER = re.compile(rf"[\s$*,，(（]*(?:{pattern(Role.OR, Role.RESTATEMENT)}[\s,]*)+(.+?)[)）]?\Z")
-_OR_BEFORE = re.compile(rf"([^\s$]*\d[^\s$]*(?: [^\s$]{{1,6}})?)\$?,? ?{pattern(Role.OR)}\Z")
-_HAS_VALUE = re.compile(r"[\d\\$=]|(?<![A-Za-z])[A-H]{1,5}(?![A-Za-z]| [a-z])")
-_PART_NUMBER = re.compile(r"[(（]\w{1,3}[)）]|\d[.)]")
+_QUOTE = regex(r"> (?<![^\n]> )(?=[^\d-])")  # a leading ^ would be tried at every character
+_OR_AFTER = regex(rf"[\s$*,，(（]*(?:{pattern(Role.OR, Role.RESTATEMENT)}[\s,]*)+(.+?)[)）]?\Z")
+_OR_BEFORE = regex(rf"([^\s$]*\d[^\s$]*(?: [^\s$]{{1,6}})?)\$?,? ?{pattern(Role.OR)}\Z")
+_HAS_VALUE = regex(r"[\d\\$=]|(?<![A-Za-z])[A-H]{1,5}(?![A-Za-z]| [a-z])")
+_PART_NUMBER = regex(r"[(（]\w{1,3}[)）]|\d[.)]")
 _REVISIONS = (Role.HESITATION, Role.RETRACTION, Role.TRUE_VALUE, Role.FINAL_ANSWER)
 
 

@@ -6,45 +6,46 @@ from typing import NamedTuple
 
 from pytest_physics.grading.extracting.surroundings import with_surroundings
 from pytest_physics.grading.parsing.brackets import closing_brace, is_enclosed
+from pytest_physics.grading.patterns import regex
 from pytest_physics.grading.vocabulary import Role, pattern
 
 MAX_MARKS = 40  # Only a reply's last marks are read.
 MAX_LINE = 4_000
 
-DISPLAY = re.compile(r"\$\$.*?\$\$|(?<!\\)\\\[.*?\\\]|\\begin\{(equation|align)\*?\}.*?\\end\{\1\*?\}", re.DOTALL)
+DISPLAY = regex(r"\$\$.*?\$\$|(?<!\\)\\\[.*?\\\]|\\begin\{(equation|align)\*?\}.*?\\end\{\1\*?\}", re.DOTALL)
 
-_BOX = re.compile(r"\\(?:boxed|fbox|framebox)(?![a-zA-Z])\s{0,3}")
-_BARE_BOX = re.compile(r"[^\s$]{1,40}")
-_DENIAL = re.compile(rf"(?:,|{pattern(Role.AND)}) ?{pattern(Role.NEGATION)}[\s$*]{{0,4}}(?:\\\( ?)?\Z")
+_BOX = regex(r"\\(?:boxed|fbox|framebox)(?![a-zA-Z])\s{0,3}")
+_BARE_BOX = regex(r"[^\s$]{1,40}")
+_DENIAL = regex(rf"(?:,|{pattern(Role.AND)}) ?{pattern(Role.NEGATION)}[\s$*]{{0,4}}(?:\\\( ?)?\Z")
 _TAGS = (
     *((f"<{name}>", f"</{name}>") for name in ("answer", "Answer", "ANSWER", "final_answer")),
     ("<|begin_of_box|>", "<|end_of_box|>"),
 )
-_JSON_ANSWER = re.compile(r'"(?:final_)?answer"\s*:\s*(?:"([^"\n]{1,400})"|(-?[\d.e+-]{1,30}))\s*\}\s*(?:```)?\Z')
-_PLACEHOLDER = re.compile(
+_JSON_ANSWER = regex(r'"(?:final_)?answer"\s*:\s*(?:"([^"\n]{1,400})"|(-?[\d.e+-]{1,30}))\s*\}\s*(?:```)?\Z')
+_PLACEHOLDER = regex(
     rf"[\W_]*|(?:\\text\{{)?[\[<({{$]*(?:{pattern(Role.PLACEHOLDER)} ?)+[\]>)}}']*|\\[lc]?dots|\\q?quad"
     r"|[\[<][A-Za-z _]{4,40}[\]>]"
 )
-_ANNOUNCEMENT = re.compile(
+_ANNOUNCEMENT = regex(
     rf"(?P<final>{pattern(Role.FINAL_ANSWER)})[*_ }}]{{0,4}}"
     rf"(?:(?:\([^()\n]{{1,30}}\)|for [^:\n]{{1,30}}(?=:))[*_ ]{{0,4}})?"
     rf"(?:[:：—–]|{pattern(Role.ANSWER_VERB)}[:：]?|(?=\n))"
     rf"|【?{pattern(Role.ANSWER)}[*_ }}]{{0,4}}(?:[:：]|】[:：]?|{pattern(Role.ANSWER_VERB)}[:：]?|(?<=[Aa]ns)\.)"
     rf"|(?:(?<=# )|(?<=\*\*)){pattern(Role.ANSWER)}[* ]{{0,3}}(?=\n)|(?<=\n####) (?=-?[\d.,]{{1,20}}\Z)|故选[:：]?"
 )
-_LINE_END = re.compile(r"<eo[ae]>|\. I hope|\n\s*\n|\n")
-_CONTINUES = re.compile(r"\s*(?:[-*•] |\**[(（]?(?:\d|[a-h]|i+)[.)）]\**\s|[(（]\d[)）]|\||\$\$|\\\[)")
-_LABELLED = re.compile(
+_LINE_END = regex(r"<eo[ae]>|\. I hope|\n\s*\n|\n")
+_CONTINUES = regex(r"\s*(?:[-*•] |\**[(（]?(?:\d|[a-h]|i+)[.)）]\**\s|[(（]\d[)）]|\||\$\$|\\\[)")
+_LABELLED = regex(
     rf"\s*(?!\W*{pattern(Role.NOTE)})"
     r"(?:[^\n:：]{1,90}(?:[:：]|\bis)[\s*]*(?:\$|\\[(\[]|\d)|\$?[^\s=]{1,20} ?=)"
 )
-_TABLE_ROW = re.compile(r"(?m)^\|([^|\n]+)\|([^|\n]+)\|[ ]*$")
-_TABLE_HEAD = re.compile(r"(?m)^\|[^\n]+\n\|[-:| ]+\n")
-_OPTION_SENTENCE = re.compile(
+_TABLE_ROW = regex(r"(?m)^\|([^|\n]+)\|([^|\n]+)\|[ ]*$")
+_TABLE_HEAD = regex(r"(?m)^\|[^\n]+\n\|[-:| ]+\n")
+_OPTION_SENTENCE = regex(
     rf"\**(\(?[A-H]\)?)\**(?:[.。]\**\s+(?=[A-Z][a-z]* )|,? {pattern(Role.EXPLANATION)}|[，。](?![A-H]))"
 )
-_COMMENT = re.compile(rf"(?:[a-z]+ )?{pattern(Role.TRUE, Role.FALSE, Role.CONFIRMATION, Role.EXPLANATION)}")
-_BOLD = re.compile(r"(?<![\w)])\*\*|\*\*(?![\w(-])")  # Between two operands it is a power.
+_COMMENT = regex(rf"(?:[a-z]+ )?{pattern(Role.TRUE, Role.FALSE, Role.CONFIRMATION, Role.EXPLANATION)}")
+_BOLD = regex(r"(?<![\w)])\*\*|\*\*(?![\w(-])")  # Between two operands it is a power.
 _WRAPPERS = (("**", "**"), ("$$", "$$"), ("$", "$"), (r"\(", r"\)"), (r"\[", r"\]"), ("`", "`"), ("*", "*"))
 
 
@@ -58,6 +59,8 @@ class Mark(NamedTuple):
 
 def trim(text: str) -> str:
     """Drop the Markdown, the maths delimiters and the full stop round an answer."""
+    if text[:1].isalnum() and text[-1] not in ".。" and not text[-1].isspace():
+        return text
     for _ in range(4):
         before = text = text.strip().removesuffix("。")
         if text.endswith(".") and not text.endswith(("..", r"\right.")):

@@ -7,6 +7,7 @@ from pytest_physics.grading.extracting.marks import DISPLAY, Mark, flatten_displ
 from pytest_physics.grading.parsing.brackets import is_enclosed
 from pytest_physics.grading.parsing.statements import Statement
 from pytest_physics.grading.parsing.units import is_unit_word
+from pytest_physics.grading.patterns import regex
 from pytest_physics.grading.vocabulary import Role, finder, opens_with, pattern
 
 TAIL = 1_500  # How many characters at the reply's end are read.
@@ -14,30 +15,28 @@ TAIL = 1_500  # How many characters at the reply's end are read.
 _LETTER = r"(?:[A-H]|(?:(?<=\()|(?<=ption ))[IJ])"  # A bare I is a pronoun, and a bare J a unit.
 _ONE = rf"\**[(\[]?{_LETTER}[)\]]?\**"
 _LETTERS = rf"{_ONE}(?:(?:\s*[,、]\s*)?(?: ?{pattern(Role.AND, Role.OR)} ?)?{_ONE}){{0,5}}(?![A-Za-z\d])"
-_CHOSEN = re.compile(
+_CHOSEN = regex(
     rf"{pattern(Role.CHOOSE)}\s*(?:{pattern(Role.OPTION)}\s*)?(?P<after>{_LETTERS})"
     rf"|(?<![A-Za-z])(?P<before>{_LETTERS})\s*(?:{pattern(Role.OPTION)})?"
     rf"(?:{pattern(Role.COPULA)} (?:the )?|是?(?=[一-鿿])){pattern(Role.TRUE, Role.ANSWER)}(?![一-鿿])"
 )
-_REFUSAL = re.compile(rf"{pattern(Role.NEGATION, Role.IF, Role.DOUBT)}[^.,;，。]{{0,20}}$")
-_LONE_OPTION = re.compile(rf"\**(?:{pattern(Role.OPTION)} )?[(\[]?([A-J])(?:\**[.):：\]]|\**$)")
-_SENTENCE_END = re.compile(
-    r"(?<=[.!?])\s+(?=[A-Z*(])|[。！]|(?<![:：\s])(?<!\bis)[ \t]{0,9}\n\s*+(?!\$\$|\\\[|\\begin)"
-)
-_COPULA = re.compile(rf"(?!{pattern(Role.OF)}){pattern(Role.LINK)}[:：]?")
-_MEASURED = re.compile(r"\d\W{0,6}(?:\\(?:text|mathrm)|[A-Za-zμΩ]{1,3}\b(?! [a-z]{1,3}\b)|[°%])")
-_AFTER_NUMBER = re.compile(r"\d[ $*]{0,3}(?!(?:in|as|us)\b)([A-Za-zμΩ]+)")
+_REFUSAL = regex(rf"{pattern(Role.NEGATION, Role.IF, Role.DOUBT)}[^.,;，。]{{0,20}}$")
+_LONE_OPTION = regex(rf"\**(?:{pattern(Role.OPTION)} )?[(\[]?([A-J])(?:\**[.):：\]]|\**$)")
+_SENTENCE_END = regex(r"(?<=[.!?])\s+(?=[A-Z*(])|[。！]|(?<![:：\s])(?<!\bis)[ \t]{0,9}\n\s*+(?!\$\$|\\\[|\\begin)")
+_COPULA = regex(rf"(?!{pattern(Role.OF)}){pattern(Role.LINK)}[:：]?")
+_MEASURED = regex(r"\d\W{0,6}(?:\\(?:text|mathrm)|[A-Za-zμΩ]{1,3}\b(?! [a-z]{1,3}\b)|[°%])")
+_AFTER_NUMBER = regex(r"\d[ $*]{0,3}(?!(?:in|as|us)\b)([A-Za-zμΩ]+)")
 # "So 3 J of heat is lost"
-_AMOUNT_FIRST = re.compile(rf"\W*(?:{pattern(Role.CONCLUSION, Role.ABOUT)}\W*)*\d[^,]{{1,40}} of ")
-_LEGEND = re.compile(rf"\n *{pattern(Role.DEFINITION)}[:：,，]? *\n+(?: *[-*•] .+(?:\n+|\Z))+")
-_SUMMARY = re.compile(
+_AMOUNT_FIRST = regex(rf"\W*(?:{pattern(Role.CONCLUSION, Role.ABOUT)}\W*)*\d[^,]{{1,40}} of ")
+_LEGEND = regex(rf"\n *{pattern(Role.DEFINITION)}[:：,，]? *\n+(?: *[-*•] .+(?:\n+|\Z))+")
+_SUMMARY = regex(
     rf"{pattern(Role.SUMMARY, Role.CONCLUSION)}[*:：，, ]{{0,4}}\n\s*+((?:(?:[-*•]|\d\.|[(（]\w[)）]).+\n*+){{2,12}})\Z"
 )
-_PREMISE = re.compile(rf"{pattern(Role.PREMISE)}(?:[^,，\n]|\\,){{1,120}}(?:, (?=[a-z]{{2}})|，)")
-_VALUE = re.compile(r"\d|[$=]|\\[a-zA-Z(\[]")
-_WORD = re.compile(r"(?<![\\\w{])[A-Za-z][a-z]{3,}|[一-鿿]{3}")
-_BOLD_VALUE = re.compile(r"\*\*[^*]*\d[^*]*\*\*\.?")
-_BOLD_NUMBER = re.compile(rf"(?<!\S)\*\*((?:{pattern(Role.ABOUT)} )?[$≈−-]*\d[^*]*)\*\*(?!\w)")
+_PREMISE = regex(rf"{pattern(Role.PREMISE)}(?:[^,，\n]|\\,){{1,120}}(?:, (?=[a-z]{{2}})|，)")
+_VALUE = regex(r"\d|[$=]|\\[a-zA-Z(\[]")
+_WORD = regex(r"(?<![\\\w{])[A-Za-z][a-z]{3,}|[一-鿿]{3}")
+_BOLD_VALUE = regex(r"\*\*[^*]*\d[^*]*\*\*\.?")
+_BOLD_NUMBER = regex(rf"(?<!\S)\*\*((?:{pattern(Role.ABOUT)} )?[$≈−-]*\d[^*]*)\*\*(?!\w)")
 _ASIDES = (Role.DEFINITION, Role.RELATIVE, Role.NOTE, Role.EXAMPLE, Role.IF)
 
 

@@ -6,25 +6,26 @@ from pytest_physics.grading.parsing.notation import tidy
 from pytest_physics.grading.parsing.remarks import CHANGING
 from pytest_physics.grading.parsing.units import read_unit
 from pytest_physics.grading.parsing.words import has_words
+from pytest_physics.grading.patterns import regex
 from pytest_physics.grading.vocabulary import Role, ends_with, opens_with
 
 MAX_LEAD = 400  # How many characters of its sentence are read on either side.
 
-_SIGN = re.compile(r"(?:(?<=[$=(])\s?|(?<=[a-z] )|\A)[-−]\Z")
-_EARLIER_TERM = re.compile(r"(?<=[=$])[^=$\n]{0,40}(?:[\w}] ?(?:[+*×-]|\\times|\\cdot) ?|\d)\Z")
-_FACTOR = re.compile(r"\s?(?:(?:\\times|\\cdot|×)\s?10\^(?:\{-?\d{1,3}\}|\d)|\\pi(?![a-z]))")
-_END_OF_MATHS = re.compile(r"\s?(?:\$|\\\))")
-_REST_OF_CLAUSE = re.compile(r"(?:\\[,;]|[^\n.,;:，。；（(]){1,80}")
-_BREAK = re.compile(r"\s|\$|\\[)\]]|(?<=[^一-鿿])[一-鿿]|\Z")
+_SIGN = regex(r"(?:(?<=[$=(])\s?|(?<=[a-z] )|\A)[-−]\Z")
+_EARLIER_TERM = regex(r"(?<=[=$])[^=$\n]{0,40}(?:[\w}] ?(?:[+*×-]|\\times|\\cdot) ?|\d)\Z")
+_FACTOR = regex(r"\s?(?:(?:\\times|\\cdot|×)\s?10\^(?:\{-?\d{1,3}\}|\d)|\\pi(?![a-z]))")
+_END_OF_MATHS = regex(r"\s?(?:\$|\\\))")
+_REST_OF_CLAUSE = regex(r"(?:\\[,;]|[^\n.,;:，。；（(]){1,80}")
+_BREAK = regex(r"\s|\$|\\[)\]]|(?<=[^一-鿿])[一-鿿]|\Z")
 # "\boxed{3} in all", "\boxed{3} as expected", "\boxed{3} A second check…"
-_ALSO_A_WORD = re.compile(r"[\s*]*(?:\\text\{\s*)?(?:(?:in|as|us|second)\s+[a-z\\$]|A [a-z]{2})")
+_ALSO_A_WORD = regex(r"[\s*]*(?:\\text\{\s*)?(?:(?:in|as|us|second)\s+[a-z\\$]|A [a-z]{2})")
 
-_FULL_STOP = r"(?<!\be\.g)(?<!\bi\.e)(?<!\\right)(?<!\\left)(?<!approx)(?<!\.)\.(?![\w.])|(?<=\D)[!！]|[。]"
-_STOP = re.compile(rf"{_FULL_STOP}|[?？](?=\s)|\.\.\.\s|<eo[ae]>|</?(?i:answer)>")
-_LINE_GOES_ON = re.compile(r"(?:[:：,，=+×/<>≈]|(?<!-)-)[*_ ]*\Z")
-_OPENING = re.compile(r"(?:\s|\$|\*\*|`|\\[(\[]|\\begin\{\w+\*?\}|\\displaystyle)+\Z")
-_CLOSING = re.compile(r"(?:[\s$`}]|\*\*|\\[)\]\\,;!]|\\end\{\w+\*?\}|\\tag\{\w+\}|</\w+>|<eo[ae]>)*")
-_END_OF_TAIL = re.compile(rf"{_FULL_STOP}|(?<=[?？])|\n|\Z")
+_FULL_STOP = r"\.(?<!\be\.g.)(?<!\bi\.e.)(?<!\\right.)(?<!\\left.)(?<!approx.)(?<!\.\.)(?![\w.])|[!！](?<=\D.)|。"
+_STOP = regex(rf"(?=[.!！。?？<])(?:{_FULL_STOP}|[?？](?=\s)|\.\.\.\s|<eo[ae]>|</?(?i:answer)>)")
+_LINE_GOES_ON = regex(r"(?:[:：,，=+×/<>≈]|(?<!-)-)[*_ ]*\Z")
+_OPENING = regex(r"(?:\s|\$|\*\*|`|\\[(\[]|\\begin\{\w+\*?\}|\\displaystyle)+\Z")
+_CLOSING = regex(r"(?:[\s$`}]|\*\*|\\[)\]\\,;!]|\\end\{\w+\*?\}|\\tag\{\w+\}|</\w+>|<eo[ae]>)*")
+_END_OF_TAIL = regex(rf"{_FULL_STOP}|(?<=[?？])|\n|\Z")
 
 
 def with_surroundings(text: str, start: int, end: int, content: str) -> tuple[int, int, str]:
@@ -75,7 +76,7 @@ def lead_up(text: str, start: int, end: int) -> tuple[str, str]:
 
 
 def _without_opening(line: str) -> str:
-    return line[:-40] + _OPENING.sub("", line[-40:])
+    return line if line.endswith((".", ":")) else line[:-40] + _OPENING.sub("", line[-40:])
 
 
 def rest_of_sentence(text: str, start: int, end: int) -> tuple[str, int]:

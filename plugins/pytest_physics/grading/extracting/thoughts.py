@@ -2,6 +2,8 @@
 
 import re
 
+from pytest_physics.grading.patterns import regex
+
 _NAME = r"(?:\w{1,12}:)?(?:think|thinking|thoughts?|reasoning|scratchpad|inner_monologue)"
 _OPENING = (
     rf"<{_NAME}>|◁think▷|\[think(?:ing)?\]|<\|(?:think|begin_of_thought|start_thinking)\|>"
@@ -11,11 +13,9 @@ _CLOSING = (
     rf"</{_NAME}>|◁/think▷|\[/think(?:ing)?\]|<\|(?:/think|end_of_thought|end_thinking)\|>"
     r"|<\|channel\|>final(?:<\|message\|>)?|<channel\|>"
 )
-_TAG = re.compile(rf"(?=[<◁\[])(?:(?P<opening>{_OPENING})|{_CLOSING})", re.IGNORECASE)
-_CONTROL_TOKEN = re.compile(
-    r"<\|(?!begin_of_box|end_of_box)[a-zA-Z_]{2,24}\|>|</s>|<eos>|<end_of_turn>|<｜\w[\w▁]{2,24}｜>"
-)
-_FENCED = re.compile(r"\A\s*```think(?:ing)?\n.*?(?:\n```|\Z)", re.DOTALL)
+_TAG = regex(rf"(?=[<◁\[])(?:(?P<opening>{_OPENING})|{_CLOSING})", re.IGNORECASE)
+_CONTROL_TOKEN = regex(r"<\|(?!begin_of_box|end_of_box)[a-zA-Z_]{2,24}\|>|</s>|<eos>|<end_of_turn>|<｜\w[\w▁]{2,24}｜>")
+_FENCED = regex(r"\A\s*```think(?:ing)?\n.*?(?:\n```|\Z)", re.DOTALL)
 
 
 def strip_thoughts(text: str) -> str:

@@ -3,8 +3,10 @@
 import re
 from collections.abc import Iterator
 
-_BRACE = re.compile(r"\\.|[{}]", re.DOTALL)
-_BRACKET = re.compile(r"\\begin\b|\\end\b|\\langle|\\rangle|[{}()\[\]]")
+from pytest_physics.grading.patterns import regex
+
+_BRACE = regex(r"\\.|[{}]", re.DOTALL)
+_BRACKET = regex(r"\\begin\b|\\end\b|\\langle|\\rangle|[{}()\[\]]")
 _OPENERS = frozenset(["{", "(", "[", r"\begin", r"\langle"])
 
 

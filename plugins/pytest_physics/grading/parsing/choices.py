@@ -1,25 +1,25 @@
 """Read option letters, alone or among words."""
 
-import re
 from dataclasses import dataclass
 from functools import lru_cache
 
+from pytest_physics.grading.patterns import regex
 from pytest_physics.grading.vocabulary import Role, finder, pattern
 
-_DECORATION = re.compile(r"\\bold\s*\{(\w)\}|[¤{}\"]|\A[*_]+|[*_]+\Z")
-_LEAD = re.compile(
+_DECORATION = regex(r"\\bold\s*\{(\w)\}|[¤{}\"]|\A[*_]+|[*_]+\Z")
+_LEAD = regex(
     rf"(?:(?:{pattern(Role.ANSWER, Role.ANSWER_VERB, Role.OPTION, Role.CHOOSE, Role.ABOUT, Role.THE)})[\s:]*)*+"
 )
 _ONE = r"(?:[(\[]\s*+[A-Ja-j]\s*+[)\]]|(?:[A-J]|[a-j])(?![a-z])\)?+)"
 _JOINT = rf"[\s,;&/]*+(?:{pattern(Role.AND, Role.OR)}\s*+)?(?:{pattern(Role.OPTION)}\s*+)?"
-_LIST = re.compile(rf"{_ONE}(?:{_JOINT}{_ONE}){{0,9}}")
-_LETTER = re.compile(r"(?<![a-z])[a-j](?![a-z])|[A-J](?![a-z])")
-_RULING = re.compile(
+_LIST = regex(rf"{_ONE}(?:{_JOINT}{_ONE}){{0,9}}")
+_LETTER = regex(r"(?<![a-z])[a-j](?![a-z])|[A-J](?![a-z])")
+_RULING = regex(
     rf"{_LEAD.pattern}(?P<letters>{_LIST.pattern})[\s:]*+{_LEAD.pattern}"
     rf"(?:{pattern(Role.FALSE)}|(?P<true>{pattern(Role.TRUE)})){_LEAD.pattern}"
     rf"[\s,;.]*+(?:{pattern(Role.AND, Role.BUT)}\s*)?"
 )
-_LIST_THEN_WORDS = re.compile(
+_LIST_THEN_WORDS = regex(
     rf"(?s)({_LIST.pattern})(\s*(?:[.;,]\s*(?=[A-Za-z][a-z]|[一-鿿])|\(?(?=[a-z]{{2}}|[一-鿿])).*)"
 )
 # A letter that opens an option's text: `(B) 5 m`, `B. 5 m`, `B - 5 m`.
@@ -27,8 +27,8 @@ _HEAD = (
     r"(?:[(\[][A-Ja-j][)\]](?:[.:]|(?=[\s一-鿿\d\\]))|[a-j]\)"
     r"|[A-J](?:[).:](?!\d)|\s+-\s|\s+(?=\()|(?=\([\d.]+\s)|\.))"
 )
-_FIRST_HEAD = re.compile(rf"{_HEAD}\s*(?=[^\s+*/×^=])")
-_NEXT_HEAD = re.compile(rf"(?:[,;\n]|{pattern(Role.AND, Role.OR)})\s*{_LEAD.pattern}(?:{_HEAD}|\(?([A-J])\)?\Z)")
+_FIRST_HEAD = regex(rf"{_HEAD}\s*(?=[^\s+*/×^=])")
+_NEXT_HEAD = regex(rf"(?:[,;\n]|{pattern(Role.AND, Role.OR)})\s*{_LEAD.pattern}(?:{_HEAD}|\(?([A-J])\)?\Z)")
 
 
 @dataclass(frozen=True, slots=True)

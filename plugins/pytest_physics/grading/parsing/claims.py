@@ -8,8 +8,9 @@ from pytest_physics.grading.parsing.brackets import is_enclosed, split_outside_b
 from pytest_physics.grading.parsing.names import is_name
 from pytest_physics.grading.parsing.spellings import BLANK
 from pytest_physics.grading.parsing.values import Quantity, Value, Vector, read_value
+from pytest_physics.grading.patterns import regex
 
-RELATION = re.compile(r"(?<![_^])(?:[=≈]\s*[=≈]?|[<>≤≥≪≫∝∈≠])")
+RELATION = regex(r"(?<![_^])(?:[=≈]\s*[=≈]?|[<>≤≥≪≫∝∈≠])")
 
 _MIRRORED = str.maketrans("<>≤≥", "><≥≤")
 

@@ -15,23 +15,24 @@ from pytest_physics.grading.parsing.notation import squeeze
 from pytest_physics.grading.parsing.spellings import FUNCTIONS, LETTER, THIN_SPACE, UPRIGHT
 from pytest_physics.grading.parsing.symbols import BASIS, is_vector, read_symbol
 from pytest_physics.grading.parsing.words import has_words
+from pytest_physics.grading.patterns import regex
 
 Expression: TypeAlias = Any  # SymPy ships no types.
 
 MAX_DEPTH = 30
 
-_NUMBER = re.compile(r"(?:\d{1,40}(?:\.\d{0,40})?|\.\d{1,40})(?:[eE][-+]?\d{1,3}(?![\d.]))?(?![\d.])")
-_COMMAND = re.compile(r"\\([a-zA-Z]+)")
-_FACTOR_START = re.compile(r"[\w(\[{.∂∇∞]|\\(?!rangle)")
-_INVERSE = re.compile(r"\^\s*(?:[{(]\s*-\s*1\s*[})]|-1)")
-_MIXED_NUMBER = re.compile(r"(?<![\w^.}])\d+\s*\\frac\s*\{\d+\}\s*\{\d+\}")
-_DERIVATIVE_OPERATOR = re.compile(r"\\frac\s*\{\s*[d∂]\s*(?:\^\{?\d\}?\s*)?\}\s*\{\s*[d∂](?:[^{}]|\{[^{}]*\})+\}")
-_DERIVATIVE_OF_GROUP = re.compile(r"\\frac\s*\{\s*[d∂]\s*(?:\^\{?\d\}?\s*)?[(\\][^{}]*\}\s*\{\s*[d∂]\s*[^\W\d]")
-_DIFFERENTIAL = re.compile(rf"d\s*(?:\^\{{?\w\}}?\s*)?((?!d){LETTER}(?:_\w)?'*)")
-_LIMIT = re.compile(r"([_^])\s*(\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})*\}|[^\s\\])")
-_INDEX = re.compile(rf"_\(?({LETTER}(?:,?{LETTER})?)\)?(?:[=∈<>≤≥≠^]|$)")
-_HELD_CONSTANT = re.compile(r"_\s*(?:\{([^{}]*)\}|(\w))")
-_EVALUATED_AT = re.compile(rf"\|\s*{_HELD_CONSTANT.pattern}")
+_NUMBER = regex(r"(?:\d{1,40}(?:\.\d{0,40})?|\.\d{1,40})(?:[eE][-+]?\d{1,3}(?![\d.]))?(?![\d.])")
+_COMMAND = regex(r"\\([a-zA-Z]+)")
+_FACTOR_START = regex(r"[\w(\[{.∂∇∞]|\\(?!rangle)")
+_INVERSE = regex(r"\^\s*(?:[{(]\s*-\s*1\s*[})]|-1)")
+_MIXED_NUMBER = regex(r"(?<![\w^.}])\d+\s*\\frac\s*\{\d+\}\s*\{\d+\}")
+_DERIVATIVE_OPERATOR = regex(r"\\frac\s*\{\s*[d∂]\s*(?:\^\{?\d\}?\s*)?\}\s*\{\s*[d∂](?:[^{}]|\{[^{}]*\})+\}")
+_DERIVATIVE_OF_GROUP = regex(r"\\frac\s*\{\s*[d∂]\s*(?:\^\{?\d\}?\s*)?[(\\][^{}]*\}\s*\{\s*[d∂]\s*[^\W\d]")
+_DIFFERENTIAL = regex(rf"d\s*(?:\^\{{?\w\}}?\s*)?((?!d){LETTER}(?:_\w)?'*)")
+_LIMIT = regex(r"([_^])\s*(\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})*\}|[^\s\\])")
+_INDEX = regex(rf"_\(?({LETTER}(?:,?{LETTER})?)\)?(?:[=∈<>≤≥≠^]|$)")
+_HELD_CONSTANT = regex(r"_\s*(?:\{([^{}]*)\}|(\w))")
+_EVALUATED_AT = regex(rf"\|\s*{_HELD_CONSTANT.pattern}")
 _OPERATORS = ("hat ", BASIS, "|", "σ_x", "σ_y", "σ_z")
 _CLOSERS = {"(": ")", "[": "]", "{": "}"}
 _ANGLES = "θφαβγδψt"  # An argument without brackets ends at one of these: `\sin\theta mg`, `\cos\omega t x`.

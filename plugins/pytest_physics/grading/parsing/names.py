@@ -6,13 +6,14 @@ from functools import lru_cache
 from pytest_physics.grading.parsing.notation import squeeze
 from pytest_physics.grading.parsing.spellings import LETTER, UPRIGHT
 from pytest_physics.grading.parsing.symbols import read_symbol
+from pytest_physics.grading.patterns import regex
 
-_FUNCTION_ARGUMENTS = re.compile(r"\([^()+]*\)")
-_ABBREVIATION = re.compile(r"[A-Z]{2,4}(?:_.*)?|[Ee]mf|Re|[δd]\s*\w(?:_.*)?")
-_INDEXED = re.compile(rf"(.*{LETTER}\}}?)_(?:(\d+)|([xyz])|([A-D])|(max|min)|([+-])|(in|out)(?:side|ner|er)?)")
+_FUNCTION_ARGUMENTS = regex(r"\([^()+]*\)")
+_ABBREVIATION = regex(r"[A-Z]{2,4}(?:_.*)?|[Ee]mf|Re|[δd]\s*\w(?:_.*)?")
+_INDEXED = regex(rf"(.*{LETTER}\}}?)_(?:(\d+)|([xyz])|([A-D])|(max|min)|([+-])|(in|out)(?:side|ner|er)?)")
 # Letters for quantities that are often confused, so that the same value under the other letter is a fault.
 _RIVALS = ({"f", "ω", "T"}, {"ν", "ω"})
-_AXIS = re.compile(r"([xyz])|([XYZ])_.+|.+_[A-Z\d]?,?([xyz])")
+_AXIS = regex(r"([xyz])|([XYZ])_.+|.+_[A-Z\d]?,?([xyz])")
 
 
 @lru_cache(maxsize=4096)

@@ -15,17 +15,16 @@ from pytest_physics.grading.parsing.spellings import BLANK, THIN_SPACE
 from pytest_physics.grading.parsing.units import StatedUnit, read_unit
 from pytest_physics.grading.parsing.values import Value
 from pytest_physics.grading.parsing.words import has_words, words
+from pytest_physics.grading.patterns import regex
 from pytest_physics.grading.vocabulary import Role, ends_with, finder, opens_with, pattern, roles_of
 
 _NUMBERING = r"\(\s*(?:[1-9a-hA-E]|i{1,3}|iv)\s*\)(?!\((?![a-h]\)))|[1-9a-h]\)(?=\s)|[1-9]\.(?=[\s(一-鿿])"
-_LEADING_NUMBERING = re.compile(rf"(?:[\s¤]*({_NUMBERING})\s*[:.]?){{1,3}}\s*(?=[^\s^/*×=:+]|(?<=\s)\+\d)(?!-\s)")
-_NEXT_NUMBER = re.compile(
-    r"(?<=\s)¤?(?=(?:\(\s*(?:[1-9a-h]|ii|iii|iv)\s*\)\s*|(?<!\(.)[b-h]\)\s+(?=[\w\\]))[^\s^/*=+)])"
-)
-_COEFFICIENT = re.compile(r"\(\w\)[^\s=一-鿿][^=一-鿿]*")  # In `(2)mg` the 2 numbers no part.
-_HEADING = re.compile(r"[A-Z]:\s*+(?![A-Z]\s*[=:])|\d: (?!\d+(?:\Z|:))")  # "Block A: v = 3" holds no ratio.
-_PART_WORD = re.compile(rf"{pattern(Role.PART)}\s*(?=\(\w{{1,3}}\))")
-_SEPARATOR = re.compile(
+_LEADING_NUMBERING = regex(rf"(?:[\s¤]*({_NUMBERING})\s*[:.]?){{1,3}}\s*(?=[^\s^/*×=:+]|(?<=\s)\+\d)(?!-\s)")
+_NEXT_NUMBER = regex(r"(?<=\s)¤?(?=(?:\(\s*(?:[1-9a-h]|ii|iii|iv)\s*\)\s*|(?<!\(.)[b-h]\)\s+(?=[\w\\]))[^\s^/*=+)])")
+_COEFFICIENT = regex(r"\(\w\)[^\s=一-鿿][^=一-鿿]*")  # In `(2)mg` the 2 numbers no part.
+_HEADING = regex(r"[A-Z]:\s*+(?![A-Z]\s*[=:])|\d: (?!\d+(?:\Z|:))")  # "Block A: v = 3" holds no ratio.
+_PART_WORD = regex(rf"{pattern(Role.PART)}\s*(?=\(\w{{1,3}}\))")
+_SEPARATOR = regex(
     rf"[,;\n]|{THIN_SPACE}{{3,}}(?=[^=]*=)|(?<=[A-Za-z] ){THIN_SPACE}{{3,}}(?= ?\d)"
     rf"|(?<![_一-鿿]){pattern(Role.AND)}(?!_)|(?<!_){pattern(Role.OR, Role.RESTATEMENT)}(?!_)"
     r"|(?<=\S)(?<!\A\d)(?<![;\n]\d)(?<![;\n] \d)\.\s+(?=[A-Z(])"

@@ -8,16 +8,17 @@ from functools import lru_cache
 from pytest_physics.grading.parsing.brackets import outside_brackets
 from pytest_physics.grading.parsing.spellings import UPRIGHT
 from pytest_physics.grading.parsing.units import MAX_LENGTH, Unit, read_unit
+from pytest_physics.grading.patterns import regex
 
 _EXPONENT = r"10\s*\^\s*(?:[{(]\s*([-+]?\s*\d{1,3})\s*[})]|([-+]?\d{1,3}))"
-_NUMERAL = re.compile(
+_NUMERAL = regex(
     rf"{UPRIGHT}?(?P<sign>[-+]?)\s*(?:{_EXPONENT}"
     rf"|(?P<digits>[0-9]{{1,40}}(?:\.[0-9]{{0,40}})?|\.[0-9]{{1,40}})(?:[eE]([-+]?\d{{1,3}})|\s*[×*]\s*{_EXPONENT})?)(?![\d.])"
 )
-_UNIT_START = re.compile(rf"(?<=[\s\d}})\]π])(?:[{UPRIGHT}A-Za-zμΩÅ°%]|[(\[]\s*{UPRIGHT}|\\frac\s*\{{\s*{UPRIGHT})")
-_SYMBOL_THEN_UNIT = re.compile(rf"[a-jl-zA-Z]\s+{UPRIGHT}")  # `\sin 100πt \,\mathrm{V}` is not in tonne volts.
-_LETTERS_ONLY = re.compile(r"(?:mg|μ ?m?g?|[A-Za-z])(?:[\s*]*[A-Za-z])?(?:[\s*][A-Za-z])?(?:\^\{?[23]\}?)?(?:/[a-z])?")
-_SURELY_UNITS = re.compile(
+_UNIT_START = regex(rf"(?<=[\s\d}})\]π])(?:[{UPRIGHT}A-Za-zμΩÅ°%]|[(\[]\s*{UPRIGHT}|\\frac\s*\{{\s*{UPRIGHT})")
+_SYMBOL_THEN_UNIT = regex(rf"[a-jl-zA-Z]\s+{UPRIGHT}")  # `\sin 100πt \,\mathrm{V}` is not in tonne volts.
+_LETTERS_ONLY = regex(r"(?:mg|μ ?m?g?|[A-Za-z])(?:[\s*]*[A-Za-z])?(?:[\s*][A-Za-z])?(?:\^\{?[23]\}?)?(?:/[a-z])?")
+_SURELY_UNITS = regex(
     r"[ckdnpfμuM] ?m.*|kg(?:[ *]m.*)?|[mnμ]s|m/s|.*Hz|.*Pa|[kmnpμuM] ?[NJWCVAFHTK]|N[ *]?[ms]|J[ */]s|Pa[ *]s"
     r"|ft|eV|Wb|dB|in"
 )

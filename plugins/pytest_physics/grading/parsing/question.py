@@ -1,20 +1,20 @@
 """What a question tells the grader. Each thing is read when it is first needed."""
 
-import re
 from functools import cached_property, lru_cache
 
 from pytest_physics.grading.parsing.notation import squeeze, tidy
 from pytest_physics.grading.parsing.symbols import symbols_in
 from pytest_physics.grading.parsing.units import StatedUnit, Unit, named_units, read_stated_unit
+from pytest_physics.grading.patterns import regex
 from pytest_physics.grading.vocabulary import LABELS, QUANTITIES, UNITS, Role, any_of, finder, pattern, stem
 
 MAX_QUESTION = 4_000  # Only a question's last characters are read.
 MAX_OPTION = 300
 
-_OPTION = re.compile(r"(?<![^\s,;。$])(?:[(\[](?:\\mathrm\{)?([A-Ja-j])\}?[)\]]|([A-J])[).:．、：])")
-_SENTENCE_END = re.compile(r"(?s).*(?:[.?]\s+(?=\S)|[。？](?!\s*$))")
-_RATE = re.compile(rf"{pattern(Role.PER)} ?([a-z]+|{any_of(UNITS)})")
-_NAME = re.compile(any_of([*QUANTITIES, *LABELS]))
+_OPTION = regex(r"(?<![^\s,;。$])(?:[(\[](?:\\mathrm\{)?([A-Ja-j])\}?[)\]]|([A-J])[).:．、：])")
+_SENTENCE_END = regex(r"(?s).*(?:[.?]\s+(?=\S)|[。？](?!\s*$))")
+_RATE = regex(rf"{pattern(Role.PER)} ?([a-z]+|{any_of(UNITS)})")
+_NAME = regex(any_of([*QUANTITIES, *LABELS]))
 
 
 class Question:

@@ -10,14 +10,15 @@ from pytest_physics.grading.parsing.claims import RELATION
 from pytest_physics.grading.parsing.names import name_of
 from pytest_physics.grading.parsing.notation import squeeze
 from pytest_physics.grading.parsing.words import Word, any_has, read_words
+from pytest_physics.grading.patterns import regex
 from pytest_physics.grading.vocabulary import LABELS, SENSES, Role, words_for
 
 DENYING = (Role.NEGATION, Role.RETRACTION, Role.DOUBT, Role.HESITATION, Role.OR)
 CHANGING = (*DENYING, Role.MODIFIER, Role.THAN, Role.IF, Role.EXAMPLE)
 
 _NOT_PLAIN = (Role.MATH, Role.BUT, Role.TRUE_VALUE, Role.NEGATION, Role.RETRACTION, Role.OR, Role.ANSWER, Role.THAN)
-_LABEL = re.compile(r"[+-](?=\s*[xyz]\b)|(?<![A-Za-z\\'_\d])(?<!\d\s)[A-Zb-z](?![A-Za-z_])")
-_OPERATOR = re.compile(r"[-+*/×^_!?±<>≤≥≠≪≫→](?!\s*[xyz]\b)")
+_LABEL = regex(r"[+-](?=\s*[xyz]\b)|(?<![A-Za-z\\'_\d])(?<!\d\s)[A-Zb-z](?![A-Za-z_])")
+_OPERATOR = regex(r"[-+*/×^_!?±<>≤≥≠≪≫→](?!\s*[xyz]\b)")
 
 
 @dataclass(slots=True)

@@ -14,11 +14,12 @@ from pytest_physics.grading.parsing.symbols import symbols_in
 from pytest_physics.grading.parsing.units import named_units
 from pytest_physics.grading.parsing.values import Quantity, read_value
 from pytest_physics.grading.parsing.words import words
+from pytest_physics.grading.patterns import regex
 
 _PLACE = "■"  # Stands for the answer while its sentence is tidied.
-_NUMBER = re.compile(r"(?:\A|(?<=\s))\(?([1-9a-h]|i{2,3}|iv)(?:\)|\.(?=\s))[\s:.¤]*")
-_BULLET = re.compile(rf"\A[{BLANK}]*(?:[-*>]\s|#+)")
-_BREAK = re.compile(r"[,;⇒\n]|(?<!_\w)(?<!\}):|:(?=\s)|\u2009{3}")
+_NUMBER = regex(r"(?:\A|(?<=\s))\(?([1-9a-h]|i{2,3}|iv)(?:\)|\.(?=\s))[\s:.¤]*")
+_BULLET = regex(rf"\A[{BLANK}]*(?:[-*>]\s|#+)")
+_BREAK = regex(r"[,;⇒\n]|(?<!_\w)(?<!\}):|:(?=\s)|\u2009{3}")
 
 
 class Statement(NamedTuple):

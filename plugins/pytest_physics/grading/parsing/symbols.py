@@ -7,31 +7,32 @@ from functools import lru_cache
 from pytest_physics.grading.parsing.brackets import closing_brace
 from pytest_physics.grading.parsing.spellings import LETTER
 from pytest_physics.grading.parsing.words import words
+from pytest_physics.grading.patterns import regex
 
 BASIS = "unit "
 MAX_ACCENTS = 16  # In characters of the name.
 
-_ACCENT = re.compile(r"\\(vec|bold|hat|dot|ddot|bar|tilde|check|mathcal|mathfrak)\s*(\{\s*)?")
-_BASE = re.compile(rf"Δ\s*(?={LETTER}|\\vec|\\bold)|∇\s*(?:\^\s*\{{?2\}}?|[*×])?\s*|({LETTER}|∞)")
-_SUBSCRIPT = re.compile(
+_ACCENT = regex(r"\\(vec|bold|hat|dot|ddot|bar|tilde|check|mathcal|mathfrak)\s*(\{\s*)?")
+_BASE = regex(rf"Δ\s*(?={LETTER}|\\vec|\\bold)|∇\s*(?:\^\s*\{{?2\}}?|[*×])?\s*|({LETTER}|∞)")
+_SUBSCRIPT = regex(
     r"\s*_\s*(?:(?=\{)|(max|min|eff|tot(?:al)?|rms|net|out|avg|ext|esc|in\b|eq\b|cm\b|[a-z]{4,}|\d+|[^\s\\(){}])"
     r"|\((\w+)\))|(?<=[^\s\d'}])(\d+)(?![.\d])"
 )
-_MARK = re.compile(r"\s*('+)|\s*\^\s*(?:\{\s*([*†+-]|\(\d\))\s*\}|([*†]))")
+_MARK = regex(r"\s*('+)|\s*\^\s*(?:\{\s*([*†+-]|\(\d\))\s*\}|([*†]))")
 _PLAIN = rf"(?:\\(?:vec|bold)\s*\{{{LETTER}(?:_\w)?\}}|{LETTER})(?:_\{{?\w+\}}?)?'*"
-_ARGUMENTS = re.compile(rf"\(\s*(?:{_PLAIN}|\d|∞)\s*(?:,\s*(?:{_PLAIN}|\d)\s*)*\)(?!\s*\^)")
+_ARGUMENTS = regex(rf"\(\s*(?:{_PLAIN}|\d|∞)\s*(?:,\s*(?:{_PLAIN}|\d)\s*)*\)(?!\s*\^)")
 _ORDER = r"(?:\^\{?\d\}?)?\s*"
 _VARIED = rf"{_ORDER}{_PLAIN}\s*"
-_DERIVATIVE = re.compile(
+_DERIVATIVE = regex(
     rf"\\frac\s*\{{\s*([d∂])\s*({_VARIED})\}}\s*\{{\s*\1\s*({_PLAIN}{_ORDER})\}}"
     rf"|([d∂])\s*({_VARIED})/\s*\4\s*({_PLAIN}{_ORDER})"
 )
-_BRACKETED = re.compile(r"\\langle[^<>]{1,60}?\\rangle|\|[^|<>]{1,30}?\\rangle")
-_COMMAND = re.compile(r"\\[a-zA-Z]+")
-_DECORATION = re.compile(r"[\s{}]")
-_OPTIONAL_ACCENT = re.compile(r"\\(?:vec|bold|hat)")
-_TIME_DERIVATIVE = re.compile(rf"d(\^2)?({LETTER}(?:_\w+)?)/dt(?(1)\^2)")
-_UNIT_VECTOR = re.compile(r"(?:(?:hat|vec) )+(?:e_(\w)|([ijk]))|(?:vec )?hat (?:vec )?([xyzrθφρn])")
+_BRACKETED = regex(r"\\langle[^<>]{1,60}?\\rangle|\|[^|<>]{1,30}?\\rangle")
+_COMMAND = regex(r"\\[a-zA-Z]+")
+_DECORATION = regex(r"[\s{}]")
+_OPTIONAL_ACCENT = regex(r"\\(?:vec|bold|hat)")
+_TIME_DERIVATIVE = regex(rf"d(\^2)?({LETTER}(?:_\w+)?)/dt(?(1)\^2)")
+_UNIT_VECTOR = regex(r"(?:(?:hat|vec) )+(?:e_(\w)|([ijk]))|(?:vec )?hat (?:vec )?([xyzrθφρn])")
 _AXES = {"i": "x", "j": "y", "k": "z"}
 _SYNONYMS = {"ε_o": "ε_0", "μ_o": "μ_0", "k_b": "k_B"}
 

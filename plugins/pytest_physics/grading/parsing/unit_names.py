@@ -4,8 +4,7 @@ The list is ours because pint's own reads nearly any letters as a unit (`Nm` as 
 and because knowing a unit when we see one must not cost pint's start-up.
 """
 
-import re
-
+from pytest_physics.grading.patterns import regex
 from pytest_physics.grading.vocabulary import NOT_UNITS, POWERS_BEFORE_UNIT, UNITS, any_of
 
 _PREFIXES = dict(zip("afpnμumcdhkMGTP", (-18, -15, -12, -9, -6, -6, -3, -2, -1, 2, 3, 6, 9, 12, 15), strict=True))
@@ -135,7 +134,7 @@ WORDS = {
     **dict.fromkeys(["diopter", "diopters", "dioptre", "dioptres"], (-2, "reciprocal_centimeter")),
 }
 
-_CHINESE_UNIT = re.compile(
+_CHINESE_UNIT = regex(
     rf"(?!{any_of(NOT_UNITS)})([每/])?\*?({any_of(POWERS_BEFORE_UNIT)})?"
     rf"({any_of(name for name in UNITS if not name.isascii())})(\^\{{?-?\d\}}?)?"
 )

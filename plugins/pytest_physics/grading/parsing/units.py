@@ -10,6 +10,7 @@ from pytest_physics.grading.parsing.notation import tidy
 from pytest_physics.grading.parsing.rewrites import Rewrites
 from pytest_physics.grading.parsing.spellings import THIN_SPACE, UPRIGHT
 from pytest_physics.grading.parsing.unit_names import SYMBOLS, WORDS
+from pytest_physics.grading.patterns import regex
 from pytest_physics.grading.vocabulary import (
     POWERS_AFTER_UNIT,
     POWERS_BEFORE_UNIT,
@@ -24,7 +25,7 @@ MAX_LENGTH = 80
 MAX_NAMED = 8
 
 # What is counted has no dimension: `atoms/cm^3` is `cm^-3`.
-COUNTED = re.compile(rf"{pattern(Role.COUNTED)}(?=[\s¤]*(?:/|{pattern(Role.PER)}))")
+COUNTED = regex(rf"{pattern(Role.COUNTED)}(?=[\s¤]*(?:/|{pattern(Role.PER)}))")
 
 _DIVIDES = r"(?=\s*\^\s*[{(]?\s*-)"
 _DEGREE = r"(?:°|\bdeg(?:ree)?s?)\s*"
@@ -48,18 +49,18 @@ UNIT_SPELLINGS = Rewrites(
     joined_divisor=(rf"(\b(?:k?m|cm|rad)(?=[sh])|\Am(?=[NKVW]))(\w){_DIVIDES}", r"\1 \2"),
     joined_amount=(rf"\b(k?J|N|W|k?g|k?cal)(k?g|mol|cm|C){_DIVIDES}", r"\1 \2"),
 )
-_TOKEN = re.compile(
+_TOKEN = regex(
     r"\s*(?:(?P<name>°[CF]?|%|[A-Za-zμΩÅ]+)|(?P<sign>[/()\[\]{}])|[*×.]|-(?=[A-Za-z])|1(?=\s*/|\)/))"
     r"(?:\s*\^\s*(?:[{(]\s*(?P<braced>[-+]?\s*\d{1,2}(?:/[1-9])?)\s*[})]|(?P<bare>-?\d))|"
     r"(?:(?<=[ms])|(?<=ft))(?P<joined>[23])\b)?"
 )
-_POWER = re.compile(r"[\s×*]*(?:10\s*\^|1[eE])\s*[{(]?\s*([-+]? ?\d{1,2})(?!\d)\s*[})]?[\s¤]*")
-_NAMES_UNIT = re.compile(
+_POWER = regex(r"[\s×*]*(?:10\s*\^|1[eE])\s*[{(]?\s*([-+]? ?\d{1,2})(?!\d)\s*[})]?[\s¤]*")
+_NAMES_UNIT = regex(
     rf"(?:{pattern(Role.UNIT)}|_{{3,}}|(?P<bracket>[(（])?(?P<weak>{pattern(Role.IN_UNIT)}))[\s:：]*+(?=(?P<rest>.{{1,60}}))"
 )
-_UNIT_END = re.compile(r"[,;?:，。；？）]|\.(?!\w)|\)(?!\^)|\s\(|\Z|\s(?=[a-z]{2})|为|表示|作")
+_UNIT_END = regex(r"[,;?:，。；？）]|\.(?!\w)|\)(?!\^)|\s\(|\Z|\s(?=[a-z]{2})|为|表示|作")
 # Symbols that are written together without a space.
-_RUN = re.compile(r"(k?N|kg|J|W|V|A|mA|T|Pa|Ω|C|eV|mol|dyn|erg)(m|cm|s|h|K)")
+_RUN = regex(r"(k?N|kg|J|W|V|A|mA|T|Pa|Ω|C|eV|mol|dyn|erg)(m|cm|s|h|K)")
 
 
 @dataclass(frozen=True, slots=True)

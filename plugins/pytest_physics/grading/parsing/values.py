@@ -7,15 +7,16 @@ from functools import lru_cache
 from pytest_physics.grading.parsing.brackets import is_enclosed, split_outside_brackets
 from pytest_physics.grading.parsing.quantities import Numeral, read_numeral, split_unit
 from pytest_physics.grading.parsing.units import Unit, read_unit
+from pytest_physics.grading.patterns import regex
 
 MAX_NESTING = 4
 
-_TUPLE = re.compile(r"(?s)([(\[].*,.*[)\]])([^()\[\],]*)")
-_SPAN = re.compile(r"(?s)([\d.]+)[\s¤]*[-…][\s¤]*([\d.]+)(?![\d.]|\s*[\\(π^/*])(.*)")
-_MEASUREMENT = re.compile(r"(?s)\(?\s*(-?[\d.]+)\s*±\s*([\d.]+)\s*\)?(.*)")
-_ALLOWED = re.compile(r"-?[\d.]+(?: ?\| ?-?[\d.]+)+")
+_TUPLE = regex(r"(?s)([(\[].*,.*[)\]])([^()\[\],]*)")
+_SPAN = regex(r"(?s)([\d.]+)[\s¤]*[-…][\s¤]*([\d.]+)(?![\d.]|\s*[\\(π^/*])(.*)")
+_MEASUREMENT = regex(r"(?s)\(?\s*(-?[\d.]+)\s*±\s*([\d.]+)\s*\)?(.*)")
+_ALLOWED = regex(r"-?[\d.]+(?: ?\| ?-?[\d.]+)+")
 _UPPER_AND_LOWER = (str.maketrans("±∓", "+-"), str.maketrans("±∓", "-+"))
-_COMMA, _COLON = re.compile(","), re.compile(":")
+_COMMA, _COLON = regex(","), regex(":")
 
 
 @dataclass(frozen=True, slots=True)

@@ -8,18 +8,19 @@ from typing import NamedTuple
 from pytest_physics.grading.parsing.brackets import outside_brackets, split_outside_brackets
 from pytest_physics.grading.parsing.spellings import BLANK, UPRIGHT
 from pytest_physics.grading.parsing.units import COUNTED, is_unit_word
+from pytest_physics.grading.patterns import regex
 from pytest_physics.grading.vocabulary import ALSO_PRODUCTS, ROLES, UNIT_GLUE, Role, roles_of
 
 LONGEST_PHRASE = 5  # In words, or in Chinese characters.
 
-_CANDIDATE = re.compile(
+_CANDIDATE = regex(
     r"(?<![_^])[一-鿿]+|\b(?:i\.e|e\.g)\.|(?<=[一-鿿])[A-Za-z][a-z]{3,}"
     r"|(?<![\\\w^])(?<!_¤)(?:I(?='[a-z])|[A-Za-z][a-z]+|[A-Z]{3,})(?:'[a-z]+|-[A-Za-z][a-z]{2,})*(?![A-Za-z\d_^α-ω])"
 )
-_SUBSCRIPT = re.compile(r"_\s*\{(?:[^{}]|\{[^{}]*\})*\}")
-_NUMBER_END = re.compile(rf"[\d}})π/*°μ][\s{UPRIGHT}(]*$|\d[\s{UPRIGHT}]*[A-Za-zΩ]{{1,3}}[\s{UPRIGHT}]+$")
+_SUBSCRIPT = regex(r"_\s*\{(?:[^{}]|\{[^{}]*\})*\}")
+_NUMBER_END = regex(rf"[\d}})π/*°μ][\s{UPRIGHT}(]*$|\d[\s{UPRIGHT}]*[A-Za-zΩ]{{1,3}}[\s{UPRIGHT}]+$")
 _OPERATORS = tuple("+-*/×=≈^{}")
-_PUNCTUATION = re.compile(r"[,;\n]|\A\s*!\s*\Z|:(?!\d)|\.(?!\d)|(?<![^\s])\([\s¤]*\Z|\A[\s¤]*[()][\s¤]*\Z")
+_PUNCTUATION = regex(r"[,;\n]|\A\s*!\s*\Z|:(?!\d)|\.(?!\d)|(?<![^\s])\([\s¤]*\Z|\A[\s¤]*[()][\s¤]*\Z")
 
 
 class Word(NamedTuple):

@@ -60,8 +60,15 @@ def opens_with(text: str, *roles: Role) -> bool:
     return bool(finder(*roles).match(text.lstrip(_FRAME)))
 
 
+@cache
+def _last_letters(*roles: Role) -> frozenset[str]:
+    return frozenset(phrase[-2:] for phrase in words_for(*roles))
+
+
 def ends_with(text: str, *roles: Role) -> bool:
     end = text.rstrip(_FRAME)[-40:]
+    if _last_letters(*roles).isdisjoint((end[-1:].lower(), end[-2:].lower())):  # A search takes ten times as long.
+        return False
     return any(found.end() == len(end) for found in finder(*roles).finditer(end))
 
 
