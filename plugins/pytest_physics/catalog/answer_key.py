@@ -51,7 +51,7 @@ class AnswerKey:
         decided = columns.mapped.keys() | columns.switched_off
         if "unit" not in decided:
             for name in (name for name in _UNIT_COLUMNS if name in free):
-                if share_of_units(sample.row.get(name, "") for sample in samples) > 0.5:
+                if are_units((sample.row.get(name, "") for sample in samples), more_than=0.5):
                     self.taken.setdefault("unit", (name,))
         if "options" not in decided and (found := option_columns(free)):
             self.taken["options"] = found
@@ -146,13 +146,18 @@ def units_in(cell: Any) -> list[str]:
     ]
 
 
-def share_of_units(cells: Iterable[Any]) -> float:
-    """Of the first cells that are filled, the share that read as units."""
+def are_units(cells: Iterable[Any], *, more_than: float) -> bool:
+    """Whether more than this share of the first cells that are filled read as units."""
     texts = list(islice((text for cell in cells for text in units_in(cell) if text), MOST_LOOKED_AT))
-    readable = sum(map(reads_as_unit, texts))
     # A course's units A, B and C, or I to V, are not amperes, coulombs and volts.
-    is_numbering = readable < len(texts) and all(re.fullmatch("[A-Z]|[IVX]+", text) for text in texts)
-    return readable / len(texts) if texts and not is_numbering else 0
+    may_be_numbering = all(re.fullmatch("[A-Z]|[IVX]+", text) for text in texts)
+    possible = len(texts)
+    for text in texts:
+        if not reads_as_unit(text):
+            possible -= 1
+            if may_be_numbering or possible / len(texts) <= more_than:
+                return False
+    return bool(texts)
 
 
 @lru_cache(maxsize=4096)

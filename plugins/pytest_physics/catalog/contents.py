@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from itertools import islice
 from typing import Any
 
-from pytest_physics.catalog.answer_key import MOST_LOOKED_AT, share_of_units, units_in
+from pytest_physics.catalog.answer_key import MOST_LOOKED_AT, are_units, units_in
 from pytest_physics.catalog.cells import cell_items, cell_text, is_blank
 from pytest_physics.catalog.options import gold_letters, read_options, shows_options
 
@@ -23,9 +23,10 @@ def holds_pictures(name: str, rows: Rows) -> bool:
 def holds_units(name: str, rows: Rows) -> bool:
     cells = [row[name] for row in _filled(name, rows)]
     if "unit" in name or "单位" in name:
-        return share_of_units(cells) > 0.2
+        return are_units(cells, more_than=0.2)
     # Grades such as A and C, and codes such as EM, read as units too.
-    return share_of_units(cells) > 0.8 and not all(unit.isupper() for cell in cells for unit in units_in(cell) if unit)
+    units = (unit for cell in cells for unit in units_in(cell) if unit)
+    return are_units(cells, more_than=0.8) and not all(unit.isupper() for unit in units)
 
 
 def holds_options(name: str, rows: Rows) -> bool:

@@ -11,7 +11,6 @@ from typing import Any
 
 import httpx
 import socksio
-from tenacity import AsyncRetrying, RetryCallState, retry_if_exception, stop_after_attempt
 
 from pytest_physics.config.targets import APIS, Target
 from pytest_physics.core.errors import Rejected, RunError, SampleError, UnusableReply
@@ -74,32 +73,29 @@ class Endpoint:
         served_before, prices = self._served, self._target.prices
         most = {"input": guess_input(request), "output": token_limit(self._parameters.of(request)) or LONGEST_REPLY}
         claim = Claim("", self._target.title, prices.cost(most) if prices else 0.0)
-        retrying = AsyncRetrying(
-            retry=retry_if_exception(lambda error: isinstance(error, Fault) and error.is_retryable),
-            stop=stop_after_attempt(self._retry_policy.retries + 1),
-            wait=self._pause,
-            sleep=self._limits.sleep,
-            reraise=True,
-        )
-        try:
-            async for attempt in retrying:
-                with attempt:
-                    number = attempt.retry_state.attempt_number
-                    async with self._throttle.turn(is_retry=number > 1) as round_, self._limits.slot(claim) as costs:
-                        try:
-                            reply = await self._attempt(request, images, number, round_)
-                        except Fault as fault:
-                            if fault.billed:
-                                costs.append(self._cost(request, fault.billed))
-                            raise
-                        costs.append(self._cost(request, reply))
-                        reply = await keep(reply)
-        except Fault as fault:
-            raise self._give_up(fault, others_were_served=self._served > served_before) from None
-        except UnusableReply as error:
-            raise self._count_unusable(str(error)) or error from None
-        self._usable += 1
-        return reply
+        number = 1
+        while True:
+            try:
+                async with self._throttle.turn(is_retry=number > 1) as round_, self._limits.slot(claim) as costs:
+                    try:
+                        reply = await self._attempt(request, images, number, round_)
+                    except Fault as fault:
+                        if fault.billed:
+                            costs.append(self._cost(request, fault.billed))
+                        raise
+                    costs.append(self._cost(request, reply))
+                    reply = await keep(reply)
+            except Fault as fault:
+                if not fault.is_retryable or number > self._retry_policy.retries:
+                    raise self._give_up(fault, others_were_served=self._served > served_before) from None
+                pause = self._pause(fault, number)
+            except UnusableReply as error:
+                raise self._count_unusable(str(error)) or error from None
+            else:
+                self._usable += 1
+                return reply
+            await self._limits.sleep(pause)
+            number += 1
 
     async def close(self) -> None:
         await self._connections.close()
@@ -180,14 +176,13 @@ class Endpoint:
                 raise self._stop(fault, "if you trust this server, set SSL_CERT_FILE to its authority's certificate")
             raise self._stop(fault, f"is the server up, and {self._target.flag('url')} right?")
 
-    def _pause(self, state: RetryCallState) -> float:
+    def _pause(self, fault: Fault, attempts: int) -> float:
         # An endpoint that has served is given longer to come back than one that never has.
         first = 0.5 if self._served else 0.25
-        back_off = min(30.0, first * 2.0 ** (state.attempt_number - 1)) * random.uniform(0.75, 1.25)
-        fault = state.outcome.exception() if state.outcome else None
-        if not isinstance(fault, Fault) or fault.wait is None:
+        back_off = min(30.0, first * 2.0 ** (attempts - 1)) * random.uniform(0.75, 1.25)
+        if fault.wait is None:
             return back_off
-        if fault.wait >= 1 and state.attempt_number <= self._retry_policy.retries:
+        if fault.wait >= 1:
             self._say(f"{self._target.title} asks to wait: waiting {fault.wait:.0f} s")
         return min(fault.wait if fault.is_wait_exact else fault.wait + back_off, MAX_RETRY_AFTER)
 
