@@ -2,7 +2,8 @@
 
     python perf/harness.py WORK_FOLDER [SCENARIO ...]
 
-The first run makes the data and installs evalscope in the folder; later ones use them again.
+The first run makes the data and installs each tool in an environment of its own in the folder, as its user would,
+without the pytest plugins of development. Later runs use them again.
 """
 
 import json
@@ -38,13 +39,14 @@ class Cost:
 class Rig:
     def __init__(self, work: Path, url: str) -> None:
         self._work, self._scratch, self._url = work, work / "scratch", url
+        self._pytest: list[str | Path] = [work / "ours/bin/python", "-m", "pytest"]
 
     def ours(self, *arguments: str, data: str = "phyx") -> Cost:
         """Also checks the score against the endpoint's own count."""
         what = [f"--data=phyx_oe={self._work / 'data' / data}", "phyx_oe"]
         what = [str(self._work / "data" / data)] if data.endswith(".yaml") else what
         options = ["--model=m", f"--api-url={self._url}", "--min-accuracy=0", "--out=out", "--junitxml=junit.xml"]
-        cost = self._measure([sys.executable, "-m", "pytest", *options, *what, *arguments])
+        cost = self._measure([*self._pytest, *options, *what, *arguments])
         (score,) = json.loads((self._scratch / "out" / "results.json").read_text())["benchmarks"].values()
         assert not cost.stats["requests"] or score["counts"]["correct"] == cost.stats["right"], "a wrong score"
         return cost
@@ -65,7 +67,7 @@ class Rig:
 
     def unrelated(self, *arguments: str) -> Cost:
         (self._scratch / "test_other.py").write_text("def test_other():\n    assert True\n")
-        return self._measure([sys.executable, "-m", "pytest", "test_other.py", *arguments])
+        return self._measure([*self._pytest, "test_other.py", *arguments])
 
     def _measure(self, command: list[str | Path]) -> Cost:
         with (self._scratch / "log").open("w") as log:
@@ -170,12 +172,17 @@ SCENARIOS: dict[str, Callable[[Path], Iterator[Line]]] = {
 ROUNDS = {"slow": 3, "instant": 3, "streams": 3}  # the median is shown, since a shared machine's speed drifts
 
 
+def install(environment: Path, program: str, *requirement: str) -> None:
+    if not (environment / "bin" / program).exists():
+        subprocess.run([sys.executable, "-m", "venv", environment], check=True)
+        subprocess.run([environment / "bin" / "pip", "install", "--quiet", *requirement], check=True)
+
+
 def main(work: Path, names: list[str]) -> None:
     if not (work / "data").exists():
         subprocess.run([sys.executable, HERE / "problems.py", work / "data"], check=True)
-    if not (work / "peer" / "bin" / "evalscope").exists():
-        subprocess.run([sys.executable, "-m", "venv", work / "peer"], check=True)
-        subprocess.run([work / "peer" / "bin" / "pip", "install", "--quiet", PEER], check=True)
+    install(work / "peer", "evalscope", PEER)
+    install(work / "ours", "pytest-physics", "--editable", str(HERE.parent))
     for name in names or SCENARIOS:
         for lines in zip(*(list(SCENARIOS[name](work)) for _ in range(ROUNDS.get(name, 1))), strict=True):
             what, figures, value, most = sorted(lines, key=lambda line: line[2])[len(lines) // 2]
