@@ -247,6 +247,54 @@ def test_a_word_of_the_question_changes_nothing():
             r"\boxed{a = F/m, T = F/2}",
             r"\boxed{T = F/m, a = F/2}",
         ),
+        (
+            "Find the length of the pipe.",
+            "0.4 m",
+            "The pipe holds a quarter of a wave:\n$$L = \\boxed{0.4 m}$$",
+            "This gives a quarter of the length:\n$$L = \\boxed{0.4 m}$$",
+        ),
+        (
+            "Find the speed.",
+            "3 m/s",
+            r"The rope does no work on the block: $v = \boxed{3 m/s}$",
+            r"The block does not have the speed: $v = \boxed{3 m/s}$",
+        ),
+        (
+            "Find the speed.",
+            "3 m/s",
+            r"The pulley turns at twice the rate: $v = \boxed{3 m/s}$",
+            r"For a ball at twice the height: $v = \boxed{3 m/s}$",
+        ),
+        ("Find the phase.", "-90°", r"\boxed{-90°}. A phase of 270° is the same.", r"\boxed{-90°}. The phase is 90°."),
+        (
+            "Find the phase.",
+            "1 rad",
+            r"\boxed{1 rad}. A multiple of 2π gives the same wave.",
+            r"\boxed{1 rad}. We get a phase of 2π.",
+        ),
+        ("The flux is $Φ = BA$. Find the charge.", "NΦ/R", r"\boxed{NBA/R}", r"\boxed{NB/(AR)}"),
+        ("A disc has $I = mr^2/2$. Find L.", "mr^2ω/2", r"\boxed{Iω}", r"\boxed{Iω/2}"),
+        ("", "变大; 变小", "答案：增大，减小", "答案：减小，增大"),
+        ("", "5 m; real", "Answer: 5 m, real", "Answer: 5 m, virtual"),
+        ("", "a_1 方向向上，大小 a_1 = g", "答案：a_1 = g，方向向上", "答案：a_1 = g，方向向下"),
+        (
+            "",
+            "F_1 = 2 N upward, F_2 = 3 N upward",
+            "Answer: F_1 = 2 N, F_2 = 3 N, both upward",
+            "Answer: F_1 = 2 N, F_2 = 3 N, both downward",
+        ),
+        (
+            "",
+            "F_1 = 2 N upward, F_2 = 3 N downward",
+            "Answer: F_1 = 2 N upward, F_2 = 3 N downward",
+            "Answer: F_1 = 2 N upward, F_2 = 3 N, both downward",
+        ),
+        ("", "anticlockwise", "Answer: counterclockwise", "Answer: clockwise"),
+        ("", "5400 s", "Answer: 5400 s (1.5 h)", "Answer: 5400 s (2.5 h)"),
+        ("", "Ma = 0.6 < 1", r"\boxed{Ma = 0.6}", r"\boxed{Ma = 0.6 > 1}"),
+        ("", r"6\pi", r"$\boxed{6}\,\pi$", r"$\boxed{6\pi}\,\pi$"),
+        ("", "C", "排除 A、B，故选 C。", "排除 C，故选 A。"),
+        ("求速度。", "2 m/s", r"如果不计阻力，速度为 \boxed{2 m/s}。", r"如果有风，速度为 \boxed{2 m/s}。"),
     ],
 )
 def test_a_right_answer_is_told_from_its_look_alike(question, gold, right, other):
@@ -257,3 +305,16 @@ def test_a_right_answer_is_told_from_its_look_alike(question, gold, right, other
 def test_a_step_is_not_called_wrong_if_its_sentence_goes_on_to_the_gold():
     assert grade(r"The radius is \boxed{0.5 m}, so the diameter is 1.0 m.", "1.0 m").outcome == "undecided"
     assert grade("So it speeds up for 3 s to reach 20 m/s.", "20 m/s").outcome == "undecided"
+
+
+@pytest.mark.parametrize(
+    "question",
+    ["Find the force at $x = L/2$.", "Is $x = L/2$ or $x = L/3$? Find the force.", "Find the force."],
+)
+def test_an_equation_of_the_question_that_is_only_a_case_defines_nothing(question):
+    assert grade(r"\boxed{kx}", "kL/2", question=question).outcome == "undecided"
+
+
+def test_angles_a_turn_apart_are_left_to_the_judge():
+    assert grade(r"\boxed{\frac{3\pi}{2} rad}", "-90°").outcome == "undecided"
+    assert grade(r"\boxed{200°}", "-90°").outcome == "wrong"

@@ -14,7 +14,7 @@ from pytest_physics.grading.parsing.names import name_of
 from pytest_physics.grading.parsing.notation import tidy
 from pytest_physics.grading.parsing.parts import Parts
 from pytest_physics.grading.parsing.question import NO_QUESTION, has_phrase
-from pytest_physics.grading.parsing.remarks import CHANGING, DENYING, clauses, is_relation
+from pytest_physics.grading.parsing.remarks import CHANGING, DENYING, POINTING, clauses, is_relation
 from pytest_physics.grading.parsing.values import Formula, Quantity, Value
 from pytest_physics.grading.parsing.words import Word, any_has, read_words
 from pytest_physics.grading.patterns import regex
@@ -26,7 +26,6 @@ MAX_SENTENCE = 500
 _NEW_PART = regex(rf"\W*(?:{pattern(Role.PART)}\W*\w\b|\(?[b-h2-9]\)|[2-9]\.\s)")
 _LETTER = regex(r"(?:\A|[(\[/&+])\s*([A-H])(?:\Z|[)\]])")
 _QUERY = regex(r"\?\Z|[^\x00-\u22ff]")  # A question mark, or a sign beyond mathematics such as ❌.
-_POINTING = (Role.REFERENCE, Role.ANSWER, Role.FINAL_ANSWER, Role.SPEAKER)
 _TAKING_BACK = (Role.HESITATION, Role.RETRACTION, Role.TRUE_VALUE)
 
 
@@ -76,12 +75,12 @@ def _favours(sentence: str, words: Sequence[Word]) -> bool:
     if any_has(words, Role.NEGATION, Role.RETRACTION) or finder(Role.FALSE).search(sentence):
         return any_has(words, Role.ANSWER, Role.REFERENCE) and not any_has(words[:2], Role.OPTION, Role.MATH)
     has_content = any(word.has(Role.THING) or not word.roles for word in words)
-    return not has_content or any_has(words, Role.CHOOSE, *_POINTING) or bool(finder(Role.TRUE).search(sentence))
+    return not has_content or any_has(words, Role.CHOOSE, *POINTING) or bool(finder(Role.TRUE).search(sentence))
 
 
 def _doubt_in_passing(words: Sequence[Word], parts: Parts, rules: Rules) -> str:
     """For a check that ends in a confirmation, or the answer to another part. Both speak freely."""
-    if any(any_has(clause, *_POINTING) and any_has(clause, Role.RETRACTION) for clause in clauses(words)):
+    if any(any_has(clause, *POINTING) and any_has(clause, Role.RETRACTION) for clause in clauses(words)):
         return "it may be taken back"
     if not parts and any_has(words, Role.HESITATION):
         return "it goes on to doubt itself"
@@ -109,7 +108,7 @@ def doubt_in(words: Sequence[Word], parts: Parts, rules: Rules, context: str, le
     is_about_another = is_other_case or (names and asked and not names & asked) or _has_new_subject(words, rules)
     if rules.strict or not is_about_another or any_has(words, Role.ANSWER, *_TAKING_BACK):
         for index, word in enumerate(words):
-            is_stated = len(words) == 1 or any_has(words[:index][-1:], Role.LINK, Role.COLON, Role.OR)
+            is_stated = len(words) == 1 or _states(words[:index])
             # A datum of the question is no rival, unless it is given for what was asked.
             own = replace(rules, question=NO_QUESTION) if is_stated and names & asked else rules
             if word.has(Role.MATH) and _gives_rival(word.text, parts, own, is_stated=is_stated):
@@ -117,10 +116,17 @@ def doubt_in(words: Sequence[Word], parts: Parts, rules: Rules, context: str, le
     return ""
 
 
+def _states(lead: Sequence[Word]) -> bool:
+    """Whether these words give what follows as a value: "is" and "a speed of" do, and "a multiple of" does not."""
+    if any_has(lead[-1:], Role.OF):
+        return any_has(lead[-2:-1], Role.THING, *POINTING)
+    return any_has(lead[-1:], Role.LINK, Role.COLON, Role.OR)
+
+
 def _has_new_subject(words: Sequence[Word], rules: Rules) -> bool:
     """True of "the next harmonic is" and "a hoop has", where the question speaks of neither."""
     subject = list(takewhile(lambda word: not word.has(Role.LINK, Role.MATH), words[1:5]))
-    if words[0].text not in ("the", "a", "A", "an") or any_has(subject, *_POINTING, *_TAKING_BACK):
+    if words[0].text not in ("the", "a", "A", "an") or any_has(subject, *POINTING, *_TAKING_BACK):
         return False
     nouns = [word.text for word in subject if word.roles <= {Role.THING}]
     return bool(nouns) and not any(map(rules.question.has, nouns))
@@ -136,7 +142,7 @@ def _not_understood(words: Sequence[Word], rules: Rules, context: str) -> list[W
         return [word for word in words if word.has(*CHANGING, Role.TRUE_VALUE, Role.BUT, Role.OTHER_CASE)] + unknown
     if words[0].has(Role.DEFINITION):  # "where h is half the height"
         return [word for word in words if word.has(Role.MODIFIER) and not has_phrase(context, word.text)]
-    return unknown if any_has(words, *_POINTING) and not explains and not rules.has_derivation else []
+    return unknown if any_has(words, *POINTING) and not explains and not rules.has_derivation else []
 
 
 def _is_unknown(word: Word) -> bool:
@@ -157,7 +163,7 @@ def _denials(clause: list[Word], rules: Rules, letters: str, *, is_contrary: boo
     said = list(takewhile(lambda word: not word.has(*reasons), clause))
     chosen = " ".join(rules.question.options.get(letter, "") for letter in letters).lower().split()
     names = {word.text for word in said if word.has(Role.THING)} & {*rules.question.asked_names, *chosen}
-    points = any_has(said, *_POINTING) or clause[0].has(Role.RELATIVE) or _letters_in(said) & set(letters)
+    points = any_has(said, *POINTING) or clause[0].has(Role.RELATIVE) or _letters_in(said) & set(letters)
     roles = [*DENYING, Role.MODIFIER, Role.EXAMPLE] if names or points or is_contrary else [Role.RETRACTION]
     if len(roles) > 1 and (not clause[0].has(Role.REFERENCE, Role.RELATIVE) or any_has(clause, Role.ANSWER)):
         roles.append(Role.THAN)  # But "this is less than the speed of sound" leaves it as it is.

@@ -43,8 +43,8 @@ def _have_same_words(answer: str, gold: str) -> bool:
     """Also true of "The current is clockwise" and "clockwise": the subject only repeats the question."""
     if _wording(answer) == _wording(gold):
         return True
-    if answer.isascii() != gold.isascii() and SENSES.get(answer.lower(), 0) == SENSES.get(gold.lower()):
-        return True  # One word of direction or change, in two languages.
+    if SENSES.get(_wording(answer), 0) == SENSES.get(_wording(gold)):
+        return True  # Two words for one direction or change.
     if gloss := _GLOSS.search(answer):
         said, senses = read_words(gloss[1]), senses_in(read_words(gold))
         if not any_has(said, *DENYING, Role.BUT, Role.AND, Role.IF) and not (senses and senses_in(said) - senses):

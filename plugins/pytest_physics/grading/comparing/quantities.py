@@ -28,7 +28,8 @@ def is_ambiguous(quantity: Quantity, rules: Rules) -> bool:
 
 def compare_quantities(answer: Quantity, gold: Quantity, rules: Rules) -> Verdict:
     if answer.unit and gold.unit:
-        return _with_units(answer.number, answer.unit, gold.number, gold.unit, rules)
+        verdict = _with_units(answer.number, answer.unit, gold.number, gold.unit, rules)
+        return doubted(verdict, Cause.DOMAIN, "they are a turn apart") if _are_a_turn_apart(answer, gold) else verdict
     if not (unit := answer.unit or gold.unit):
         return _bare(answer.number, gold.number, rules)
     stated = [rules.unit] if rules.unit else rules.question.units
@@ -44,6 +45,15 @@ def compare_quantities(answer: Quantity, gold: Quantity, rules: Rules) -> Verdic
     if answer.unit and is_correct(verdict) and any(each.unit or each.unread for each in stated):
         return withheld(verdict, Cause.UNIT, "another unit was asked for")
     return verdict
+
+
+def _are_a_turn_apart(*angles: Quantity) -> bool:
+    """True of 3π/2 and -90°, which are one phase or direction but two rotations."""
+    names = [angle.unit.sole_name if angle.unit and not angle.unit.power_of_ten else "" for angle in angles]
+    if not set(names) <= {"degree", "radian"}:
+        return False
+    one, other = (angle.number.value * _PURE_NUMBERS[name] for angle, name in zip(angles, names, strict=True))
+    return abs(abs(one - other) - math.tau) < 0.02
 
 
 def _bare(answer: Numeral, gold: Numeral, rules: Rules) -> Verdict:

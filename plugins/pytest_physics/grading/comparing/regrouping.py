@@ -10,9 +10,11 @@ from pytest_physics.grading.comparing.rules import Rules, is_correct
 from pytest_physics.grading.comparing.values import as_quantity, as_sure_quantity
 from pytest_physics.grading.comparing.wording import change_in_wording
 from pytest_physics.grading.parsing.names import is_name, name_of, names_clash, stem
-from pytest_physics.grading.parsing.parts import Part, Parts
+from pytest_physics.grading.parsing.parts import Part, Parts, read_parts
+from pytest_physics.grading.parsing.remarks import CHANGING, senses_in
 from pytest_physics.grading.parsing.symbols import symbols_in
 from pytest_physics.grading.parsing.values import BothSigns, Vector, read_value
+from pytest_physics.grading.parsing.words import any_has, read_words
 from pytest_physics.grading.vocabulary import Role, ends_with, finder
 
 
@@ -26,7 +28,12 @@ def regrouped(answer: Parts, gold: Parts, rules: Rules) -> tuple[Parts, Parts]:
         answer, gold = _with_definitions(answer, gold, is_gold=False), _with_definitions(gold, answer, is_gold=True)
     if len(answer) > len(gold) and not any(part.is_prose for part in gold):
         answer = _with_remarks_attached(answer)
-    return answer, gold
+    if len(answer) < len(gold) and any(part.is_prose for part in gold):
+        if all(_is_direction(part) for part in gold if part.is_prose):
+            gold = _with_remarks_attached(gold)
+        elif len(apart := _with_remarks_apart(answer)) == len(gold):
+            answer = apart
+    return _with_shared_remarks(answer), _with_shared_remarks(gold)
 
 
 def names_of(part: Part) -> list[str]:
@@ -121,6 +128,35 @@ def _with_remarks_attached(parts: Parts) -> Parts:
         else:
             opening += f"{part.text} , "
     return parts if opening else tuple(attached)
+
+
+def _with_remarks_apart(parts: Parts) -> Parts:
+    """The words that a comma joined to each part as a part of their own, for a gold that has such parts."""
+    apart: list[Part] = []
+    for part in parts:
+        text, comma, remark = part.text.rpartition(" , ")
+        if comma and len(pieces := read_parts(f"{text} ; {remark}")) == 2 and pieces[1].is_prose:
+            apart += [replace(part, text=text, claim=pieces[0].claim, tail=pieces[0].tail), pieces[1]]
+        else:
+            apart.append(part)
+    return tuple(apart)
+
+
+def _is_direction(part: Part) -> bool:
+    """Whether the words only say which way a value points."""
+    said = read_words(part.text)
+    is_plain = all(word.roles and not word.has(*CHANGING) for word in said)
+    return is_plain and any_has(said, Role.PLACE) and bool(senses_in(said))
+
+
+def _with_shared_remarks(parts: Parts) -> Parts:
+    """A direction that is said of "both" given to each part before it, back to a semicolon or a part's number."""
+    shared = list(parts)
+    for index in range(len(parts) - 1, 0, -1):
+        part = shared[index]
+        if not (part.separate or part.number) and finder(Role.ALL).search(part.tail) and part.remarks.senses:
+            shared[index - 1] = replace(shared[index - 1], tail=f"{shared[index - 1].tail} {part.tail}")
+    return tuple(shared)
 
 
 def without_extras(answer: Parts, gold: Parts, rules: Rules) -> Parts | None:

@@ -4,6 +4,7 @@ import re
 from dataclasses import replace
 
 from pytest_physics.grading.limits import MAX_LENGTH
+from pytest_physics.grading.parsing.names import name_of
 from pytest_physics.grading.parsing.parts import Part
 from pytest_physics.grading.parsing.question import Question
 from pytest_physics.grading.parsing.symbols import find_symbols, substitute, symbols_in
@@ -23,7 +24,18 @@ def reconciled(answer: Part, gold: Part, question: Question) -> tuple[Part, Part
     """The two parts with definitions written out, and the answer's own labels changed for the gold's."""
     if not answer.sides or not gold.sides:
         return answer, gold
-    answer, gold = _expanded(answer, gold), _expanded(gold, answer)
+    answer, gold = (
+        _expanded(answer, gold, answer.remarks.definitions),
+        _expanded(gold, answer, gold.remarks.definitions),
+    )
+    if len(_symbols(answer)) > 1 and (strangers := (_symbols(answer) ^ _symbols(gold)) - {name_of(gold.subject)}):
+        present = _symbols(answer) | _symbols(gold)
+        given = {
+            name: text
+            for name, text in question.definitions.items()
+            if name in strangers and symbols_in(text) <= present
+        }
+        answer, gold = _expanded(answer, gold, given), _expanded(gold, answer, given)
     said, meant = _symbols(answer), _symbols(gold)
     own, missing = said - meant, meant - said
     if not own or len(own) != len(missing) or not said & meant:
@@ -48,11 +60,11 @@ def _renamed(part: Part, texts: dict[str, str]) -> Part:
     return replace(renamed, tail=substitute(part.tail, texts))
 
 
-def _expanded(part: Part, other: Part) -> Part:
+def _expanded(part: Part, other: Part, definitions: dict[str, str]) -> Part:
     """Write out each definition of a symbol that the other side does not use. A later one may serve an earlier."""
     whole = _PHASE.sub(r"(\1)", part.sides[-1].text)
     used, value = _symbols(other), whole
-    for name, text in list(part.remarks.definitions.items())[:MAX_DEFINITIONS]:
+    for name, text in list(definitions.items())[:MAX_DEFINITIONS]:
         if name not in used and len(value := substitute(value, {name: f"{{({text})}}"})) > MAX_LENGTH:
             return part
     return part if value == whole else part.with_value(read_value(value))

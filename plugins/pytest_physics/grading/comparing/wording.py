@@ -3,6 +3,7 @@
 from pytest_physics.grading.comparing.afterthoughts import doubt_in, is_rival
 from pytest_physics.grading.comparing.rules import Rules, is_wrong
 from pytest_physics.grading.comparing.values import compare_values
+from pytest_physics.grading.parsing.names import is_name
 from pytest_physics.grading.parsing.notation import squeeze
 from pytest_physics.grading.parsing.parts import Part
 from pytest_physics.grading.parsing.question import has_phrase
@@ -25,10 +26,21 @@ def change_in_wording(answer: Part, gold: Part, rules: Rules) -> str:
     if any_has(said.subject[-1:], Role.CONDITION) and any_has(said.after, Role.COPULA):
         return "it is only the condition for something else"
     context = f"{rules.question.lowered} {gold.text.lower()}"
-    changes |= {framing[1] for framing in said.framings if not _is_repeated(framing, context)}
+    changes |= {framing[1] for framing in said.framings if not _is_repeated(framing, context)} - _reasons(answer, rules)
     changes -= _asked_bounds(answer, rules)
     changes |= {word.text for word in meant.after[:2] if _is_unanswered(word, answer, rules)}
     return f"'{min(changes)}' may change its meaning" if changes else ""
+
+
+def _reasons(answer: Part, rules: Rules) -> set[str]:
+    """Words that scale or deny something else, in the sentence that leads to the answer's equation."""
+    grounds = answer.remarks.grounds
+    if rules.strict or not rules.question.text or not is_name(answer.subject):
+        return set()
+    last_named = max((i for i, word in enumerate(grounds) if word.text in rules.question.asked_names), default=0)
+    reasons = [word for word in grounds[last_named:] if word.has(Role.MODIFIER, Role.NEGATION)]
+    said = [*answer.remarks.subject, *answer.remarks.after]
+    return {word.text for word in reasons if said.count(word) == 1}
 
 
 def _asked_bounds(answer: Part, rules: Rules) -> frozenset[str]:

@@ -31,7 +31,7 @@ _ANNOUNCEMENT = regex(
     rf"(?:(?:\([^()\n]{{1,30}}\)|for [^:\n]{{1,30}}(?=:))[*_ ]{{0,4}})?"
     rf"(?:[:：—–]|{pattern(Role.ANSWER_VERB)}[:：]?|(?=\n))"
     rf"|【?{pattern(Role.ANSWER)}[*_ }}]{{0,4}}(?:[:：]|】[:：]?|{pattern(Role.ANSWER_VERB)}[:：]?|(?<=[Aa]ns)\.)"
-    rf"|(?:(?<=# )|(?<=\*\*)){pattern(Role.ANSWER)}[* ]{{0,3}}(?=\n)|(?<=\n####) (?=-?[\d.,]{{1,20}}\Z)|故选[:：]?"
+    rf"|(?:(?<=# )|(?<=\*\*)){pattern(Role.ANSWER)}[* ]{{0,3}}(?=\n)|(?<=\n####) (?=-?[\d.,]{{1,20}}\Z)|(?<=故)选[:：]?"
 )
 _LINE_END = regex(r"<eo[ae]>|\. I hope|\n\s*\n|\n")
 _CONTINUES = regex(r"\s*(?:[-*•] |\**[(（]?(?:\d|[a-h]|i+)[.)）]\**\s|[(（]\d[)）]|\||\$\$|\\\[)")

@@ -13,7 +13,7 @@ MAX_LEAD = 400  # How many characters of its sentence are read on either side.
 
 _SIGN = regex(r"(?:(?<=[$=(])\s?|(?<=[a-z] )|\A)[-−]\Z")
 _EARLIER_TERM = regex(r"(?<=[=$])[^=$\n]{0,40}(?:[\w}] ?(?:[+*×-]|\\times|\\cdot) ?|\d)\Z")
-_FACTOR = regex(r"\s?(?:(?:\\times|\\cdot|×)\s?10\^(?:\{-?\d{1,3}\}|\d)|\\pi(?![a-z]))")
+_FACTOR = regex(r"(?:\s|\\[,;!]){0,3}(?:(?:\\times|\\cdot|×)\s?10\^(?:\{-?\d{1,3}\}|\d)|\\pi(?![a-z]))")
 _END_OF_MATHS = regex(r"\s?(?:\$|\\\))")
 _REST_OF_CLAUSE = regex(r"(?:\\[,;]|[^\n.,;:，。；（(]){1,80}")
 _BREAK = regex(r"\s|\$|\\[)\]]|(?<=[^一-鿿])[一-鿿]|\Z")
@@ -69,7 +69,8 @@ def lead_up(text: str, start: int, end: int) -> tuple[str, str]:
     above = lines[-1] if lines else ""
     goes_on = _LINE_GOES_ON.search(above) or (ends_with(above, Role.LINK, Role.BOUND, *CHANGING) and above[0] != "-")
     if goes_on and (not _without_opening(last) or not has_words(tidy(last))):
-        last = f"{lines.pop()}{' ' if not _without_opening(last) else ' , '}{last}"
+        is_one_clause = not _without_opening(last) or above.endswith((":", "："))
+        last = f"{lines.pop()}{' ' if is_one_clause else ' , '}{last}"
     *earlier, lead = [last] if re.search(r"\d\.\Z", last) else _STOP.split(last)
     previous = [sentence for sentence in (*_STOP.split(lines[-1] if lines else ""), *earlier) if len(sentence) > 3]
     return _without_opening(lead).lstrip(" *$"), previous[-1] if previous else ""

@@ -55,7 +55,7 @@ def read_claim(mathematics: str) -> Claim:
     signs = "".join(relation.strip()[-1] for relation in relations).replace("≈", "=")
     if signs.startswith("=") and not texts[0].strip(BLANK):
         texts, signs = texts[1:], signs[1:]
-    if re.fullmatch("=+[<>]", signs) and texts[-1] == "0":  # In `ΔS = R \ln 2 > 0`, the last link is a remark.
+    if re.fullmatch("=+[<>]", signs) and _is_remark(texts[-2], signs[-1], texts[-1]):
         texts, signs = texts[:-1], signs[:-1]
     sides = tuple(read_value(_ungrouped(text)) for text in texts)
     if len(sides) == 2 and isinstance(sides[0], Quantity) and (is_name(sides[1].text) or texts[0] == "0"):
@@ -67,6 +67,14 @@ def read_claim(mathematics: str) -> Claim:
     if not signs.strip("="):
         return Equation(sides)
     return _inequality(sides, signs) or Relation(sides, signs)
+
+
+def _is_remark(value: str, sign: str, bound: str) -> bool:
+    """True of the last link of `ΔS = R \\ln 2 > 0` and of `Re = 400 < 2000`."""
+    one, other = read_value(value), read_value(bound)
+    if isinstance(one, Quantity) and isinstance(other, Quantity) and (one.unit == other.unit or bound == "0"):
+        return one.number.value < other.number.value if sign == "<" else one.number.value > other.number.value
+    return bound == "0"
 
 
 def as_interval(claim: Claim) -> Interval | None:

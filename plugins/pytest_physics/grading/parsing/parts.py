@@ -203,9 +203,12 @@ def _read_piece(piece: str) -> list[Part]:
 def _is_second_value(body: str, inside: str) -> bool:
     """Whether brackets after a number hold another quantity, as in `0.5 m (50 cm)`, and no factor."""
     second = read_numeral(inside)
-    if not second or not read_unit(second[1]) or may_be_product(*second, question=""):
+    if not second or not read_unit(second[1]):
         return False
-    return bool(re.search(r"[\d}]\s+$", body) or split_unit(RELATION.split(body)[-1].strip(BLANK)))
+    follows_unit = bool(split_unit(RELATION.split(body)[-1].strip(BLANK)))
+    if may_be_product(*second, question=""):  # But a factor is not written as `s (1.16 h)` is.
+        return follows_unit and not second[0].whole and second[1][0].isspace()
+    return follows_unit or bool(re.search(r"[\d}]\s+$", body))
 
 
 def _read_statement(text: str) -> Part:

@@ -1,10 +1,15 @@
 """What a question tells the grader. Each thing is read when it is first needed."""
 
+import re
 from functools import cached_property, lru_cache
+from itertools import pairwise
 
+from pytest_physics.grading.parsing.names import name_of
 from pytest_physics.grading.parsing.notation import squeeze, tidy
 from pytest_physics.grading.parsing.symbols import symbols_in
 from pytest_physics.grading.parsing.units import StatedUnit, Unit, named_units, read_stated_unit
+from pytest_physics.grading.parsing.values import Formula, read_value
+from pytest_physics.grading.parsing.words import read_words
 from pytest_physics.grading.patterns import regex
 from pytest_physics.grading.vocabulary import LABELS, QUANTITIES, UNITS, Role, any_of, finder, pattern, stem
 
@@ -58,6 +63,18 @@ class Question:
     @cached_property
     def symbols(self) -> frozenset[str]:
         return symbols_in(tidy(self.text))
+
+    @cached_property
+    def definitions(self) -> dict[str, str]:
+        """The formula for each symbol that it equates with just one, and not as a case such as "at x = L/2"."""
+        given: dict[str, list[str]] = {}
+        for before, word in pairwise(read_words(tidy(self.text))):
+            name, *values = re.split("[=≈]", word.text)
+            if values and name_of(name):
+                is_case = before.has(Role.CONDITION, Role.IF, Role.OR, Role.NEGATION, Role.WHETHER)
+                given.setdefault(name_of(name), []).extend([""] if is_case else values)
+        formulas = {name: values[0].strip() for name, values in given.items() if len(values) == 1}
+        return {name: text for name, text in formulas.items() if isinstance(read_value(text), Formula) and text}
 
     @cached_property
     def asked_names(self) -> set[str]:

@@ -15,7 +15,10 @@ from pytest_physics.grading.vocabulary import LABELS, SENSES, Role, words_for
 
 DENYING = (Role.NEGATION, Role.RETRACTION, Role.DOUBT, Role.HESITATION, Role.OR)
 CHANGING = (*DENYING, Role.MODIFIER, Role.THAN, Role.IF, Role.EXAMPLE)
+POINTING = (Role.REFERENCE, Role.ANSWER, Role.FINAL_ANSWER, Role.SPEAKER)
 
+_COLON = Word(":", frozenset([Role.COLON]))
+_OPENING_A_CASE = (Role.CONDITION, Role.DEFINITION, Role.PLACE)
 _NOT_PLAIN = (Role.MATH, Role.BUT, Role.TRUE_VALUE, Role.NEGATION, Role.RETRACTION, Role.OR, Role.ANSWER, Role.THAN)
 _LABEL = regex(r"[+-](?=\s*[xyz]\b)|(?<![A-Za-z\\'_\d])(?<!\d\s)[A-Zb-z](?![A-Za-z_])")
 _OPERATOR = regex(r"[-+*/×^_!?±<>≤≥≠≪≫→](?!\s*[xyz]\b)")
@@ -37,6 +40,8 @@ class Remarks:
     """Words and signs that deny, scale, bound or doubt the value."""
     framings: list[tuple[str, str, str]] = field(default_factory=list)
     """Such words, each between its neighbours, where they may only repeat the question: "half of the mass"."""
+    grounds: list[Word] = field(default_factory=list)
+    """The end of a sentence that leads by a colon to a whole equation: "... is half a wavelength: d = 2 m"."""
     denied: list[str] = field(default_factory=list)
     """Other values that it says are not the answer."""
     conditions: set[str] = field(default_factory=set)
@@ -106,6 +111,8 @@ def _read_lead(lead: Sequence[Word], remarks: Remarks) -> None:
     remarks.changes |= {word.text for word in last if word.has(Role.WHETHER)}
     if lead[1:] and lead[-2].text[0].isdigit() and (lead[-1].has(Role.AND) or last == [lead[-2]]):
         remarks.changes.add(lead[-2].text)  # It is one of a list: "between 5 and", "10, 14,".
+    if lead[-2:] == (_COLON, _COLON) and any_has(last[-3:-2], Role.THING) and not last[0].has(*_OPENING_A_CASE):
+        remarks.grounds = [] if any_has(last, *POINTING) else last[2:]
     is_working = any_has(last[:1], Role.PREMISE) and not any_has(last, Role.COPULA)  # "Dividing by 2 gives"
     # A second thought that comes before the answer is about something earlier.
     roles = {*(DENYING if is_working else CHANGING), Role.BUT} - {Role.HESITATION}

@@ -142,6 +142,7 @@ WORDS = {
     Role.NOTE: """note check to_check as_a_check sanity_check verification verify explanation reasoning derivation
         solution step confidence this_result""",
     Role.PADDING: "the a an it will remain remains stay stays to at",
+    Role.ALL: "both all each",
     Role.MINUS: "minus negative",
     Role.AT_LEAST: "at_least",
     Role.AT_MOST: "at_most",

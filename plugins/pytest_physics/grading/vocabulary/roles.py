@@ -68,6 +68,7 @@ class Role(IntEnum):  # It is hashed for every word, and a plain Enum does that 
     PLACEHOLDER = auto()  # The words of an echoed format line: "your answer here".
     NOTE = auto()  # Opens a line that is no part of an answer.
     PADDING = auto()  # Left out when prose is compared.
+    ALL = auto()  # Says a thing of several parts: "both".
     MINUS = auto()
     AT_LEAST = auto()
     AT_MOST = auto()
