@@ -243,7 +243,7 @@ class Evaluator:
             if outcome is Outcome.PARTIAL and by_rule.outcome is not Outcome.CORRECT:
                 verdict = replace(verdict, parts=by_rule.parts, share=by_rule.share)
         else:
-            assessment = await self._assess(so_far, job.corrected, reply, panel)
+            assessment = await self._assess(so_far, job.corrected, case, reply, panel)
             verdict, so_far.votes = assessment.verdict, assessment.votes
 
         if self._settings.process and panel:
@@ -254,8 +254,9 @@ class Evaluator:
                 so_far.process = await score_own_steps(case, verdict.outcome, panel, await _figures_to_mark_by(so_far))
         return verdict
 
-    async def _assess(self, so_far: PartialResult, sample: Sample, reply: Reply, panel: Panel | None) -> Assessment:
-        case = self._case(so_far.job, sample, reply)
+    async def _assess(
+        self, so_far: PartialResult, sample: Sample, case: Case, reply: Reply, panel: Panel | None
+    ) -> Assessment:
         if own := await self._own_verdict(so_far, sample, case):
             return Assessment(own)
         if reply.finish == "refused":
@@ -269,9 +270,9 @@ class Evaluator:
         job, sample = so_far.job, so_far.job.sample
         if not so_far.reply or not (sample.gold or sample.solution):
             return Outcome.SKIPPED
-        panel = self._models.saved_panel(job.benchmark.spec.judge_prompts)
+        panel, case = self._models.saved_panel(job.benchmark.spec.judge_prompts), self._case(job, sample, so_far.reply)
         try:
-            return (await self._assess(PartialResult(job), sample, so_far.reply, panel)).verdict.outcome
+            return (await self._assess(PartialResult(job), sample, case, so_far.reply, panel)).verdict.outcome
         except (NotSaved, UnusableReply):
             return Outcome.UNDECIDED
         except SampleError:
@@ -283,7 +284,8 @@ class Evaluator:
     def _case(self, job: Job, sample: Sample, reply: Reply) -> Case:
         if self._official(job):
             return official_case(sample, job.benchmark.spec, reply)
-        return replace(full_case(sample, job.benchmark.spec, reply), gold_corrected=sample.gold != job.sample.gold)
+        case = full_case(sample, job.benchmark.spec, reply)
+        return case if sample.gold == job.sample.gold else replace(case, gold_corrected=True)
 
     async def _own_verdict(self, so_far: PartialResult, sample: Sample, case: Case) -> Verdict | None:
         if not self._grade_hook:

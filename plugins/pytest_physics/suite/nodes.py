@@ -83,7 +83,7 @@ class SampleItem(pytest.Item):
 
     def repr_failure(self, excinfo: pytest.ExceptionInfo[BaseException], style: Any = None) -> Any:
         if isinstance(excinfo.value, Miss):
-            return failure_repr(decisive(self.results), self)
+            return failure_repr(decisive(self.results), self, str(excinfo.value))
         return super().repr_failure(excinfo, style)
 
     def reportinfo(self) -> tuple[Path, int, str]:
@@ -116,10 +116,10 @@ def _encodable(nodeid: str) -> str:
     return nodeid.encode(encoding, "backslashreplace").decode(encoding)
 
 
-def failure_repr(result: Result, item: pytest.Item) -> Any:
+def failure_repr(result: Result, item: pytest.Item, text: str) -> Any:
     """What pytest makes of any failure without a traceback, so that other plugins can read it."""
     try:
-        raise Miss(failure_text(result))
+        raise Miss(text)
     except Miss:
         shown = pytest.ExceptionInfo.from_current().getrepr(style="value", chain=False)
     if crash := shown.reprcrash:

@@ -166,7 +166,7 @@ class Pipeline:
             )
             vars(report)["physics_traceback"] = bool(raised) and not isinstance(raised, pytest.fail.Exception | Stopped)
         if fails([result]) and not vars(report).get("physics_traceback"):
-            report.outcome, report.longrepr = "failed", failure_repr(result, item)
+            report.outcome, report.longrepr = "failed", failure_repr(result, item, failure_text(result))
         if result.outcome is Outcome.ERROR:
             report.when = "setup"  # the only failures that JUnit files call errors
         attach(report, [result], item)

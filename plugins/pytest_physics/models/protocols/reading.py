@@ -19,7 +19,7 @@ from pytest_physics.models.finish_reasons import finish_of
 MAX_BODY_BYTES = 16_000_000
 MAX_STREAM_BYTES = 128_000_000  # each token comes wrapped in some 300 bytes of JSON
 MAX_EVENTS = 500_000
-_LONGEST_PAUSE = 0.25  # seconds between two reads of a stream
+_LONGEST_PAUSE = 0.4  # seconds between two reads of a stream
 _JSON = json.JSONDecoder()
 TRAILER_WAIT = 10.0  # seconds that a finished reply waits for its token counts, and for the connection to come free
 
@@ -161,7 +161,7 @@ async def _read_stream(response: httpx.Response, draft: Draft, stall_timeout: fl
 async def _paced(response: httpx.Response, draft: Draft, longest_pause: float) -> AsyncIterator[bytes]:
     """Waking for each token costs more than reading it, so a stream that we have caught up with is left to gather.
 
-    A pause is at most a twentieth of the stream's time so far, so that no reply is held up for long.
+    A pause is at most a tenth of the stream's time so far, so that no reply is held up for long.
     """
     began = asked = time.monotonic()
     gathered = 0
@@ -170,7 +170,7 @@ async def _paced(response: httpx.Response, draft: Draft, longest_pause: float) -
         yield chunk
         if has_waited:
             if gathered < 16_000 and not draft.finish:  # more than that means that further data may be waiting
-                await asyncio.sleep(min(longest_pause, (asked - began) / 20))
+                await asyncio.sleep(min(longest_pause, (asked - began) / 10))
             gathered = 0
         asked = time.monotonic()
     yield b"\n\n"  # some servers leave their last event open
