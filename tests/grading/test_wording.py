@@ -5,11 +5,13 @@ import pytest
 from pytest_physics import grade
 
 QUESTION = "A ball is dropped from rest and falls 20 m (g = 10 m/s^2). Find its speed at impact."
+DERIVATION = "The potential energy at the start turns into kinetic energy on the way down.\n" * 3
 
 
 def replies(table):
-    """One a line. □ is the boxed gold, and ⏎ a line break."""
-    return [line.replace("□", r"\boxed{20 m/s}").replace("⏎", "\n") for line in table.strip().splitlines()]
+    """One a line. □ is the boxed gold, ⏎ a line break, and § a derivation."""
+    signs = str.maketrans({"□": r"\boxed{20 m/s}", "⏎": "\n", "§": DERIVATION})
+    return [line.translate(signs) for line in table.strip().splitlines()]
 
 
 CHANGED = replies(r"""
@@ -147,6 +149,33 @@ The answer is 20 m/s. No, 14.
 The answer is 20 m/s. Scratch that.
 The answer is 14 m/s. The speed limit is 20 m/s.
 □⏎⏎Hmm, the speed is 14 m/s. Yes.
+The speed of the wind is □.
+The speed after 7 s is □.
+For h = 80 m the speed is □.
+The terminal speed is □.
+The speed lost is □.
+The difference of the speeds is □.
+$v_{\text{wrong}} = □$
+□ is too high.
+□, which violates energy conservation.
+□⏎⏎The speed is 70% of that.
+□⏎⏎The impact speed is lower.
+□⏎⏎The speed is negative.
+$u = □$⏎⏎Then $v = u/2$.
+$v = □$. Next we include the drag, which gives
+Assume $v = □$.
+The speed is reduced by □.
+The speed is 10% of □.
+The speed is two thirds of □.
+The speed is a multiple of □.
+§So we can overrule □.
+§Counterexample: □
+The speed is 14 m/s.⏎⏎□
+Final answer: 14 m/s. Check: 34 - 14 = □.
+Case A: 14 m/s. Case B: □.
+I could not solve this.⏎⏎□
+v [km/h] = \boxed{20}
+速度增加了 □。
 """)
 
 LEFT_STANDING = replies(r"""
@@ -194,6 +223,16 @@ Answer: ~~10 m/s~~ 20 m/s
 The speed is their geometric mean: □
 由 v²=2gh 得落地速度 v = \boxed{20} m/s，方向竖直向下。
 不计空气阻力，小球落地时的速度大小为 □。
+§So the speed of the projectile is □.
+§Putting it all together: □
+The speed after a fall of 20 m is □.
+Assuming no drag gives □.
+The speed is given by □.
+The time is 2 s.⏎⏎□
+The speed is 19.8 m/s.⏎⏎□
+At first I thought 14 m/s, but that is wrong. □
+□⏎⏎The speed is lower if there is drag.
+v [m/s] = \boxed{20}
 """)
 
 
@@ -289,6 +328,19 @@ def test_a_word_of_the_question_changes_nothing():
             "Answer: F_1 = 2 N upward, F_2 = 3 N downward",
             "Answer: F_1 = 2 N upward, F_2 = 3 N, both downward",
         ),
+        ("Find the radius.", "2 m", r"The radius is \boxed{2 m}.", r"The diameter is \boxed{2 m}."),
+        ("Find the radius.", "2 m", r"\boxed{r = 2 m}", r"\boxed{d = 2 m}"),
+        ("Find the radius $d$.", "2 m", r"\boxed{d = 2 m}", r"\boxed{2 m} in diameter"),
+        ("Find the work done on it.", "6 J", r"The work is \boxed{6 J}.", r"The work done by it is \boxed{6 J}."),
+        ("求电子的动能。", "3 eV", r"电子的动能为 \boxed{3 eV}。", r"电子的势能为 \boxed{3 eV}。"),
+        ("How much heat is released?", "6 J", r"The heat lost is \boxed{6 J}.", r"The work is \boxed{6 J}."),
+        ("Find the change in speed.", "2 m/s", r"It is reduced by \boxed{2 m/s}.", r"It is limited to \boxed{2 m/s}."),
+        (
+            "Which is conserved?\nA. energy\nB. momentum\nC. speed",
+            "B",
+            "\\boxed{B}\n\nThe energy turns into heat.",
+            "\\boxed{B}\n\nSo the energy is conserved.",
+        ),
         ("", "anticlockwise", "Answer: counterclockwise", "Answer: clockwise"),
         ("", "5400 s", "Answer: 5400 s (1.5 h)", "Answer: 5400 s (2.5 h)"),
         ("", "Ma = 0.6 < 1", r"\boxed{Ma = 0.6}", r"\boxed{Ma = 0.6 > 1}"),
@@ -318,3 +370,16 @@ def test_an_equation_of_the_question_that_is_only_a_case_defines_nothing(questio
 def test_angles_a_turn_apart_are_left_to_the_judge():
     assert grade(r"\boxed{\frac{3\pi}{2} rad}", "-90°").outcome == "undecided"
     assert grade(r"\boxed{200°}", "-90°").outcome == "wrong"
+
+
+@pytest.mark.parametrize(
+    "reply",
+    replies(r"""
+In water the speed is □.
+□ in the frame of a moving train.
+§$v_1 = □$⏎⏎So $v_2 = 14$ m/s, because energy is conserved.
+§□. This shows that the ball has a wrong mass.
+"""),
+)
+def test_strict_grading_takes_no_place_or_value_that_the_problem_lacks(reply):
+    assert grade(reply, "20 m/s", question=QUESTION, strict=True).outcome == "undecided"

@@ -56,7 +56,8 @@ def grade(
     elif strict and not found.is_one_box:
         verdict = undecided("extraction", Cause.FORMAT, "strict grading needs one final box")
     else:
-        end = reply.rfind(found.statements[0].lead or found.statements[0].text)
+        start = found.statements[0].lead or found.statements[0].text
+        end = reply.rfind(start) if start in reply else reply.rfind(start[:30])  # Its lines may have been joined.
         working = reply[max(0, end - MAX_WORKING) : max(0, end)].lower()
         verdict = _within_limits(
             found, wanted, Rules(read_question(question), tolerance, sig_figs, choices, strict, working=working)

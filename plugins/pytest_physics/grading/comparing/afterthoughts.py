@@ -12,13 +12,15 @@ from pytest_physics.grading.comparing.values import compare_values
 from pytest_physics.grading.parsing.claims import Equation, read_claim
 from pytest_physics.grading.parsing.names import name_of
 from pytest_physics.grading.parsing.notation import tidy
-from pytest_physics.grading.parsing.parts import Parts
+from pytest_physics.grading.parsing.parts import Parts, read_parts
 from pytest_physics.grading.parsing.question import NO_QUESTION, has_phrase
 from pytest_physics.grading.parsing.remarks import CHANGING, DENYING, POINTING, clauses, is_relation
+from pytest_physics.grading.parsing.statements import Statement
+from pytest_physics.grading.parsing.symbols import symbols_in
 from pytest_physics.grading.parsing.values import Formula, Quantity, Value
 from pytest_physics.grading.parsing.words import Word, any_has, read_words
 from pytest_physics.grading.patterns import regex
-from pytest_physics.grading.vocabulary import QUANTITIES, Role, finder, pattern, roles_of, words_for
+from pytest_physics.grading.vocabulary import QUANTITIES, Role, finder, opens_with, pattern, roles_of, words_for
 
 MAX_SENTENCES = 12  # Of more than these, only the first and the last few are read, and strict grading refuses.
 MAX_SENTENCE = 500
@@ -38,6 +40,26 @@ def doubt_before(previous: str, rules: Rules) -> str:
     return next((f"the sentence before it says '{word}'" for word in denials if not rules.question.has(word)), "")
 
 
+def rival_before(previous: str, answer: Statement, rules: Rules) -> str:
+    """For a box that follows "The answer is 14 m/s" or "I cannot solve this", and does not claim to replace it."""
+    if finder(Role.ANSWER, Role.CHOOSE, *_TAKING_BACK).search(answer.lead):
+        return ""
+    is_alone = not answer.lead or opens_with(answer.lead, Role.NOTE, Role.OPTION, Role.PART)
+    is_announced = finder(Role.ANSWER).search(previous)
+    if not (is_alone or is_announced):
+        return ""
+    said = [word for word in read_words(tidy(previous)) if not word.has(Role.COMMA)]
+    if any_has(said, Role.SPEAKER) and any_has(said, Role.NEGATION, Role.DOUBT) and not any_has(said, Role.BUT):
+        return "the sentence before it gives up"
+    if not any_has(said[-1:], Role.MATH) or is_relation(said[-1]) or (said[1:] and not _states(said[:-1])):
+        return ""
+    is_listed = not said[1:] or said[0].has(Role.OPTION, Role.PART)
+    is_asked = is_announced or is_listed or any(word.text in rules.question.asked_names for word in said)
+    if is_asked and _gives_rival(said[-1].text, read_parts(tidy(answer.text[:MAX_SENTENCE])), rules):
+        return f"the sentence before it gives {said[-1].text}"
+    return ""
+
+
 def doubt_after(sentences: list[str], parts: Parts, rules: Rules, letters: str = "") -> str:
     """Why a later sentence may take back these parts, or these option letters. Empty if none does."""
     if len(sentences) > MAX_SENTENCES or any(len(sentence) > MAX_SENTENCE for sentence in sentences):
@@ -46,12 +68,20 @@ def doubt_after(sentences: list[str], parts: Parts, rules: Rules, letters: str =
         sentences = [*sentences[: MAX_SENTENCES - 4], *sentences[MAX_SENTENCES - 4 :][-4:]]
     read = [read_words(tidy(sentence[:MAX_SENTENCE])) for sentence in sentences]
     is_confirmed = bool(read) and any_has(read[-1], Role.CONFIRMATION) and not any_has(read[-1], *CHANGING, Role.BUT)
+    if (
+        read
+        and any_has(read[-1][-1:], Role.COLON, Role.LINK, Role.CONCLUSION)
+        and not any_has(read[-1][-1:], Role.COPULA, Role.OF)
+    ):
+        return "it breaks off in a further step"
     is_other_part = False
     for sentence, words in zip(sentences, read, strict=True):
         is_other_part |= bool(_NEW_PART.match(sentence)) and not letters
         others = _letters_in(words) - set(letters) if letters else None
         if not rules.strict and (is_other_part or is_confirmed):
             why = _doubt_in_passing(words, () if is_other_part else parts, rules)
+        elif letters and _gives_another_option(sentence, words, letters, rules):
+            why = "it goes on to give what another option says"
         elif others:
             why = f"it goes on to speak of {min(others)}" if rules.strict or _favours(sentence, words) else ""
         else:
@@ -59,6 +89,18 @@ def doubt_after(sentences: list[str], parts: Parts, rules: Rules, letters: str =
         if why:
             return why
     return ""
+
+
+def _gives_another_option(sentence: str, words: Sequence[Word], letters: str, rules: Rules) -> bool:
+    """Whether it has another option's words and not its own, and says nothing else that the question does not."""
+    options = rules.question.options.items()
+    said = {letter for letter, text in options if len(text) > 1 and has_phrase(sentence.lower(), text)}
+    is_bare = all(
+        word.has(Role.COMMA, Role.COPULA, Role.FILLER, Role.CONCLUSION, Role.RESTATEMENT)
+        or rules.question.has(word.text)
+        for word in words
+    )
+    return bool(said) and said.isdisjoint(letters) and is_bare and not any_has(words, Role.NEGATION)
 
 
 def _letters_in(words: Sequence[Word]) -> set[str]:
@@ -102,6 +144,8 @@ def doubt_in(words: Sequence[Word], parts: Parts, rules: Rules, context: str, le
     suspects = _not_understood(words, rules, context + rules.working)
     for clause in [] if is_other_case else clauses(words):
         suspects += _denials(clause, rules, letters, is_contrary=words[0].has(Role.BUT, Role.OR))
+    if not is_other_case:
+        suspects += _corrections(words, parts, rules)
     if suspects:
         return f"it goes on to say '{suspects[0].text}'"
     names, asked = {word.text for word in words if word.text in QUANTITIES}, rules.question.asked_names
@@ -114,6 +158,18 @@ def doubt_in(words: Sequence[Word], parts: Parts, rules: Rules, context: str, le
             if word.has(Role.MATH) and _gives_rival(word.text, parts, own, is_stated=is_stated):
                 return f"it goes on to give {word.text}"
     return ""
+
+
+def _corrections(words: Sequence[Word], parts: Parts, rules: Rules) -> list[Word]:
+    """The word that corrects the answer in "the speed is lower", "the work is negative" or "it is 70% of that"."""
+    said = [word for word in words if not word.has(Role.COMMA)]
+    triples = zip(said, said[1:], said[2:], strict=False)
+    found = [share for share, of, it in triples if share.text[-1] == "%" and of.has(Role.OF) and it.has(Role.REFERENCE)]
+    if any(word.text in rules.question.asked_names for word in said) and not any_has(said, Role.THAN, Role.IF):
+        is_positive = parts and not any("-" in part.text for part in parts)
+        endings = words_for(Role.COMPARATIVE, Role.MINUS) if is_positive else words_for(Role.COMPARATIVE)
+        found += [word for word in said[-1:] if word.text in endings]
+    return found
 
 
 def _states(lead: Sequence[Word]) -> bool:
@@ -140,8 +196,8 @@ def _not_understood(words: Sequence[Word], rules: Rules, context: str) -> list[W
     explains = any_has(words, Role.EXPLANATION, Role.DEFINITION) or words[0].has(Role.EXAMPLE)
     if not (is_physics or explains) or (rules.strict and not (explains and rules.has_derivation)):
         return [word for word in words if word.has(*CHANGING, Role.TRUE_VALUE, Role.BUT, Role.OTHER_CASE)] + unknown
-    if words[0].has(Role.DEFINITION):  # "where h is half the height"
-        return [word for word in words if word.has(Role.MODIFIER) and not has_phrase(context, word.text)]
+    if rules.strict or words[0].has(Role.DEFINITION):  # "where h is half the height"
+        return [w for w in words if w.has(Role.MODIFIER, Role.RETRACTION) and not has_phrase(context, w.text)]
     return unknown if any_has(words, *POINTING) and not explains and not rules.has_derivation else []
 
 
@@ -182,8 +238,9 @@ def _gives_rival(mathematics: str, parts: Parts, rules: Rules, *, is_stated: boo
     if named := tuple(part for part in parts if name and name == name_of(part.subject) and part.sides):
         verdicts = [compare_values(value, part.sides[-1], rules.among_its_own()) for part in named]
         return all(is_wrong(verdict) or verdict.cause is Cause.SIGN for verdict in verdicts)
-    if name and all(part.subject for part in parts):
-        return False
+    if name and all(part.subject for part in parts) and not (rules.strict and isinstance(value, Quantity)):
+        # In "u = 20 m/s, and v = u/2", the answer is only a step.
+        return not name_of(value.text) and symbols_in(value.text) == {name_of(parts[-1].subject)} if parts else False
     has_unit = isinstance(value, Quantity) and value.unit
     return bool(has_unit or is_stated or (name and isinstance(value, Formula))) and is_rival(value, parts, rules)
 

@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 
 from pytest_physics.core.verdict import Cause, Outcome, Verdict
-from pytest_physics.grading.comparing.afterthoughts import doubt_after, doubt_before
+from pytest_physics.grading.comparing.afterthoughts import doubt_after, doubt_before, rival_before
 from pytest_physics.grading.comparing.choices import (
     compare_choices,
     compare_option_with,
@@ -125,6 +125,8 @@ def _in_context(verdict: Verdict, found: Extraction, parts: Parts, rules: Rules,
     if not verdict.credit and not (found.later and finder(*_SECOND_THOUGHTS).search(found.later)):
         return verdict  # Nothing less can save a wrong answer.
     why = doubt_before(found.previous, rules)
+    if found.previous and not why and not parts[1:]:
+        why = rival_before(found.previous, found.statements[0], rules)
     if found.later and not why:
         why = doubt_after(sentences_of(found.later), parts, rules, letters)
     return withheld(verdict, Cause.RETRACTION, why) if why else verdict

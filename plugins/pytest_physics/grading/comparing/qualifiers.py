@@ -14,18 +14,24 @@ from pytest_physics.grading.parsing.remarks import Remarks, as_condition, labels
 from pytest_physics.grading.parsing.symbols import find_symbols
 from pytest_physics.grading.parsing.values import Quantity
 from pytest_physics.grading.parsing.words import Word, any_has, read_words
+from pytest_physics.grading.patterns import regex
 from pytest_physics.grading.vocabulary import (
     LABELS,
+    LETTERS,
     NEGATIVE_SENSES,
     OPPOSITES,
     QUANTITIES,
+    RIVALS,
     SENSES,
     Role,
+    any_of,
     ends_with,
     stem,
+    words_for,
 )
 
 _DIRECTIONS = ({"north", "south", "east", "west"}, {"up", "down", "left", "right"})
+_RIVAL = regex(any_of(RIVALS))
 _RIVAL_LABELS = ({"max", "min"}, {"x", "y"}, {"i", "f"}, {"1", "2"})
 
 
@@ -45,6 +51,7 @@ def difference_in_qualifiers(answer: Part, gold: Part, rules: Rules) -> str:
         or _difference_in_subject(answer, gold, rules)
         or _difference_in_tail(answer, gold)
         or _difference_from_request(answer, gold, rules.question)
+        or _rival_of_request(answer, gold, rules.question)
     )
 
 
@@ -161,6 +168,10 @@ def _difference_in_tail(answer: Part, gold: Part) -> str:
 def _difference_from_request(answer: Part, gold: Part, question: Question) -> str:
     if ends_with(answer.before or answer.lead, Role.UP_TO) and question.asks(Role.ASKS_CHANGE):
         return "" if any_has(answer.remarks.subject[-1:], Role.LINK) else "it gives the new value, and not the change"
+    lead = [*answer.remarks.subject, *answer.remarks.adjoining]
+    is_by = lead[1:] and lead[-1].text in words_for(Role.BY) and not question.has(lead[-2].text)
+    if is_by and question.text and not question.asks_for_change:
+        return "it gives a change or a bound"
     if origins := _origins(answer.remarks.after):
         asked = _origins(read_words(question.request))
         if asked and origins.isdisjoint(asked | _origins(gold.remarks.after)):
@@ -170,6 +181,25 @@ def _difference_from_request(answer: Part, gold: Part, question: Question) -> st
         if terms[::-1] in neighbours and terms not in neighbours and re.search("[:/-]|frac", answer.subject):
             return "its left side is the other way round in the question"
     return ""
+
+
+def _rival_of_request(answer: Part, gold: Part, question: Question) -> str:
+    """For the diameter where the radius is asked for, or the proton's energy where the electron's is."""
+    said = " ".join(word.text for word in (*answer.remarks.subject, *answer.remarks.after))
+    if (name := name_of(answer.subject)) in LETTERS and name != name_of(gold.subject) and name not in question.symbols:
+        said += f" {LETTERS[name]}"
+    given = _rivals(said)
+    asked = _rivals(f"{question.request} {gold.text}") if given else {}
+    kinds = [kind for kind in given if kind in asked and given[kind].isdisjoint(asked[kind])]
+    return f"it speaks of '{min(given[kinds[0]])}', and the question of '{min(asked[kinds[0]])}'" if kinds else ""
+
+
+def _rivals(text: str) -> dict[str, set[str]]:
+    found: dict[str, set[str]] = {}
+    for phrase in _RIVAL.findall(re.sub(r"(?<=[一-鿿]) (?=[一-鿿])", "", text)):
+        kind, thing = RIVALS[phrase.lower()].split()
+        found.setdefault(kind, set()).add(thing)
+    return found
 
 
 def _origins(words: Sequence[Word]) -> set[str]:

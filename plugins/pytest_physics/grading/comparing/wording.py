@@ -1,19 +1,31 @@
 """Whether the rest of an answer's sentence is understood, and leaves its value as it is."""
 
+from itertools import dropwhile, pairwise
+
 from pytest_physics.grading.comparing.afterthoughts import doubt_in, is_rival
 from pytest_physics.grading.comparing.rules import Rules, is_wrong
 from pytest_physics.grading.comparing.values import compare_values
-from pytest_physics.grading.parsing.names import is_name
+from pytest_physics.grading.parsing.names import is_name, name_of
 from pytest_physics.grading.parsing.notation import squeeze
 from pytest_physics.grading.parsing.parts import Part
 from pytest_physics.grading.parsing.question import has_phrase
-from pytest_physics.grading.parsing.remarks import is_relation
+from pytest_physics.grading.parsing.remarks import DENYING, is_relation, senses_in
+from pytest_physics.grading.parsing.spellings import UPRIGHT
 from pytest_physics.grading.parsing.symbols import symbols_in
 from pytest_physics.grading.parsing.units import is_unit_word
 from pytest_physics.grading.parsing.values import Quantity, read_value
 from pytest_physics.grading.parsing.words import Word, any_has
 from pytest_physics.grading.patterns import regex
-from pytest_physics.grading.vocabulary import LABELS, Role, opens_with, words_for
+from pytest_physics.grading.vocabulary import (
+    LABELS,
+    NEGATIVE_SENSES,
+    QUANTITIES,
+    SENSES,
+    Role,
+    opens_with,
+    roles_of,
+    words_for,
+)
 
 _NOT_NOTATION = regex(r"[^\x00-\x7f\u2009¤α-ωΑ-Ω°±×≈≤≥≪≫∝∈…∞∂∇ħÅ→⇒⊙⊥∥†]|[?~]|<!|\\(?:[xb]?cancel|sout|neg|not)")
 _NUMBER = regex(r"(?<![_^{\w.])\d+(?:\.\d+)?")
@@ -78,8 +90,9 @@ def unread_wording(answer: Part, gold: Part, rules: Rules) -> str:
     if names and (rules.strict or not _only_describe(names, answer, gold, rules)):
         unread += [word for word in names if not has_phrase(rules.working, word.text)]
     if rules.question.text:
-        cases = [word for word in (*said.subject, *said.after) if word.has(Role.OTHER_CASE)]
-        unread += [word for word in cases if not has_phrase(context + rules.working, word.text)]
+        unread += [
+            word for word in _other_cases(answer, gold, rules) if not has_phrase(context + rules.working, word.text)
+        ]
     if unread:
         return f"the rules do not know what '{unread[0].text}' does to it"
     if name := _redefined(answer, gold, rules):
@@ -90,9 +103,34 @@ def unread_wording(answer: Part, gold: Part, rules: Rules) -> str:
         if word.has(Role.MATH) and not is_relation(word) and _is_stray(word, answer, context, rules):
             return f"it also mentions {word.text}"
     numbers = set(_NUMBER.findall(" ".join(said.conditions))) - {"0", "1", *_NUMBER.findall(context)}
-    if numbers and any_has(said.after, Role.IF):
+    if (numbers and any_has(said.after, Role.IF)) or _has_own_case(answer, context + rules.working, rules):
         return "it holds only under a condition of its own"
     return next(filter(None, (doubt_in(aside, (answer,), rules, context) for aside in said.asides)), "")
+
+
+def _other_cases(answer: Part, gold: Part, rules: Rules) -> list[Word]:
+    """The words that make it the value of something else, unless the problem has them too: "average", "lost"."""
+    said = answer.remarks
+    subscript = name_of(answer.subject).partition("_")[2].replace(UPRIGHT, "")
+    cases = [word for word in (*said.subject, *said.after) if word.has(Role.OTHER_CASE)]
+    cases += [word for word in [Word(subscript, roles_of(subscript))] if word.has(Role.OTHER_CASE, *DENYING)]
+    losses = [word for word in said.last_clause if senses_in([word]) & NEGATIVE_SENSES - gold.remarks.senses]
+    if losses and not answer.is_signed_by_words and not rules.question.asks_for_change:
+        cases += losses
+    if rules.strict:  # Any body or place, such as "in water".
+        things = [word for word in (*said.subject, *said.after) if word.roles == {Role.THING}]
+        cases += [word for word in things if word.text not in {*QUANTITIES, *SENSES, *words_for(Role.SIZE)}]
+    return cases
+
+
+def _has_own_case(answer: Part, context: str, rules: Rules) -> bool:
+    """True of "for a height of 80 m", if nothing else speaks of 80."""
+    said = [*answer.remarks.subject, *answer.remarks.after]
+    cases = dropwhile(lambda word: not word.has(Role.CONDITION, Role.BOUND), said)
+    numbers = {number for word in cases if word.has(Role.MATH) for number in _NUMBER.findall(word.text)} - {"0"}
+    if not numbers or not (data := _NUMBER.findall(rules.question.text)):
+        return False
+    return bool(set(map(float, numbers)) - set(map(float, [*data, *_NUMBER.findall(context)])))
 
 
 def _is_own(text: str, answer: Part, rules: Rules) -> bool:
@@ -120,14 +158,23 @@ def _only_describe(unknown: list[Word], answer: Part, gold: Part, rules: Rules) 
     """Whether the unknown words only name a thing ("the speed of the sledge is"), or conclude a derivation."""
     subject = answer.remarks.subject
     concludes = opens_with(answer.before or answer.lead, Role.CONCLUSION) or subject[-1].has(Role.COLON)
-    if concludes and rules.has_derivation:
+    own = answer.remarks.last_clause
+    is_verb = any(
+        word in own[-2:] and not any_has(own[-1:], Role.COPULA, Role.COLON, Role.CONDITION) for word in unknown
+    )
+    is_label = len(subject) < 4 and subject[-1].has(Role.COLON) and not any_has(subject, Role.THING)
+    if concludes and rules.has_derivation and not (is_verb or is_label):
         return True
     is_named = answer.subject and gold.subject and not answer.lead.isascii()  # Few Chinese nouns are listed.
     if answer.lead and not answer.before and (gold.lead or answer.separate or answer.number or is_named):
         return True
-    own = answer.remarks.last_clause
-    if any(word in own[-2:] and not any_has(own[-1:], Role.COPULA, Role.COLON, Role.CONDITION) for word in unknown):
+    if is_verb:
         return False  # "The speed undershoots", "in excess of"
+    is_foreign = (
+        any(one.has(Role.THE) and other in unknown for one, other in pairwise(own)) and rules.question.text.isascii()
+    )
+    if is_foreign and rules.question.text and any_has(own[-1:], Role.COPULA) and not rules.has_derivation:
+        return False  # "The speed of the wind is", where the question has no wind.
     earlier = subject[: len(subject) - len(own)]
     return all(any_has(words, Role.THING) for words in (earlier, own) if any(word in unknown for word in words))
 

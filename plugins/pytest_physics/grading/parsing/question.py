@@ -6,10 +6,11 @@ from itertools import pairwise
 
 from pytest_physics.grading.parsing.names import name_of
 from pytest_physics.grading.parsing.notation import squeeze, tidy
+from pytest_physics.grading.parsing.remarks import senses_in
 from pytest_physics.grading.parsing.symbols import symbols_in
 from pytest_physics.grading.parsing.units import StatedUnit, Unit, named_units, read_stated_unit
 from pytest_physics.grading.parsing.values import Formula, read_value
-from pytest_physics.grading.parsing.words import read_words
+from pytest_physics.grading.parsing.words import any_has, read_words
 from pytest_physics.grading.patterns import regex
 from pytest_physics.grading.vocabulary import LABELS, QUANTITIES, UNITS, Role, any_of, finder, pattern, stem
 
@@ -84,6 +85,12 @@ class Question:
     @cached_property
     def asked_quantities(self) -> set[str]:
         return {QUANTITIES[name] for name in self.asked_names if name in QUANTITIES}
+
+    @cached_property
+    def asks_for_change(self) -> bool:
+        said = read_words(self.request)
+        is_directed = senses_in(said) & {"increase", "decrease", "absorbed", "released"}
+        return bool(is_directed) or any_has(said, Role.OTHER_CASE) or self.asks(Role.ASKS_CHANGE)
 
     def asks(self, *roles: Role) -> bool:
         return bool(finder(*roles).search(self.request))

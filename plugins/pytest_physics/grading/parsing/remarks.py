@@ -109,6 +109,10 @@ def _read_lead(lead: Sequence[Word], remarks: Remarks) -> None:
     remarks.changes |= {word.text for word in closest if word.has(Role.BOUND, Role.MODIFIER, Role.THAN, Role.NEGATION)}
     remarks.changes |= {word.text for word in last[-1:] if word.has(Role.MATH) and not lead[-1].has(Role.COMMA)}
     remarks.changes |= {word.text for word in last if word.has(Role.WHETHER)}
+    if all(word.has(Role.COPULA) for word in last if word.has(Role.LINK)):  # But "assuming no drag gives"
+        remarks.changes |= {word.text for word in last if word.has(Role.SUPPOSITION) and not lead[-1].has(Role.COMMA)}
+    if any_has(last[-1:], Role.OF) and last[-2:-1] and last[-2].text.endswith("%"):
+        remarks.changes.add(last[-2].text)
     if lead[1:] and lead[-2].text[0].isdigit() and (lead[-1].has(Role.AND) or last == [lead[-2]]):
         remarks.changes.add(lead[-2].text)  # It is one of a list: "between 5 and", "10, 14,".
     if lead[-2:] == (_COLON, _COLON) and any_has(last[-3:-2], Role.THING) and not last[0].has(*_OPENING_A_CASE):

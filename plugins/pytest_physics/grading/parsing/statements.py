@@ -19,6 +19,7 @@ from pytest_physics.grading.patterns import regex
 _PLACE = "■"  # Stands for the answer while its sentence is tidied.
 _NUMBER = regex(r"(?:\A|(?<=\s))\(?([1-9a-h]|i{2,3}|iv)(?:\)|\.(?=\s))[\s:.¤]*")
 _BULLET = regex(rf"\A[{BLANK}]*(?:[-*>]\s|#+)")
+_BRACKETED_UNIT = regex(r"[(\[]([^\d()\[\]][^()\[\]]{1,20})[)\]](?=\s*[=:])")  # `v [km/h] =`
 _BREAK = regex(r"[,;⇒\n]|(?<!_\w)(?<!\}):|:(?=\s)|\u2009{3}")
 
 
@@ -43,7 +44,8 @@ def read_statement(statement: Statement, later: str = "") -> Parts:
     parts = read_parts(text)
     if parts and subject and (not subject.endswith("=") or (parts[0].sides and not parts[0].label)):
         parts = read_parts(subject + text)
-    numbers, units = _NUMBER.findall(before), named_units(f"{statement.lead}, {statement.tail}, {later}")
+    lead = _BRACKETED_UNIT.sub(r" (in \1) ", statement.lead)
+    numbers, units = _NUMBER.findall(before), named_units(f"{lead}, {statement.tail}, {later}")
     before, unit = _NUMBER.sub("", before), units[0] if units else None
     parts = tuple(replace(part, before=before, after=after, unit=unit) for part in parts)
     return (replace(parts[0], number=parts[0].number or numbers[-1]), *parts[1:]) if parts and numbers else parts

@@ -84,6 +84,8 @@ def roles_of(phrase: str) -> frozenset[Role]:
 SENSES = _meanings("SENSES")
 LABELS = _meaning("LABELS")
 QUANTITIES = _meaning("QUANTITIES")
+RIVALS = _meaning("RIVALS")
+LETTERS = en.LETTERS
 NUMBERS = _meaning("NUMBERS")
 POWERS_OF_TEN = _meaning("POWERS_OF_TEN")
 POWERS_BEFORE_UNIT = _meaning("POWERS_BEFORE_UNIT")

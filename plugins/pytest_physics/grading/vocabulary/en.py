@@ -50,9 +50,9 @@ WORDS = {
         harmonic damping refractive refraction reflection incidence diffraction interference polarization tube pipe tank
         container mixture output input amount expectation uncertainty percentage_error relative_error percent_error
         shift loss gain half-lives half-life flight no_air_resistance no_friction no_drag weighted_mean weighted_average
-        geometric_mean harmonic_mean arithmetic_mean infrared ultraviolet visible microwave radio audible
-        wide long high deep tall thick heavy apart hinge support pivot bound
-        late_times early_times long_times all_times opposite_to_the_motion""",
+        geometric_mean harmonic_mean arithmetic_mean infrared ultraviolet visible microwave radio audible wide long high
+        deep tall thick heavy apart hinge support pivot bound late_times early_times long_times all_times
+        opposite_to_the_motion changes changed differences path_difference phase_difference potential_difference""",
     Role.THE: "the",
     Role.OF: "of",
     Role.COPULA: "is are was were be equals",
@@ -107,24 +107,30 @@ WORDS = {
         square_of square_root cube_of root_of log_of logarithm inverse reciprocal divided multiplied multiply divide add
         subtract subtracted negate negated negative_of opposite reverse reversed flip flipped per hundred thousand
         million dozen factor_of fraction_of percent_of a_minus_sign a_negative_sign upper_bound lower_bound upper_limit
-        lower_limit or_more or_less short_of off_by""",
+        lower_limit or_more or_less short_of off_by multiple_of to_the_power sign_changed up_to_a for_each too_high
+        too_low too_large too_small too_big too_fast too_slow limited_to""",
     Role.THAN: "than",
     Role.DOUBT: """maybe perhaps possibly probably might may could guess guessing another claim claims claimed say says
         said think thinks thought believe naive naively student students friend someone somebody textbook tempting
         tempted unlikely doubtful would_have hardly supposedly allegedly hypothetical pretend decoy placeholder draft
-        different instead alleged supposed purported rumoured rumored""",
+        different instead alleged supposed purported rumoured rumored old intermediate so_far previous_problem
+        similar_problem""",
     Role.IF: "if only_if unless suppose supposing imagine only_when only_for applies_only holds_only valid_only",
+    Role.SUPPOSITION: "assume assuming try trial",
     Role.WHETHER: "whether",
-    Role.BOUND: "over under above below beyond within up_to negative between from almost past off after before",
+    Role.BOUND: """over under above below beyond within up_to negative between from almost past off after before
+        thirds_of tenths_of quarters_of""",
     Role.FROM: "from from_the",
     Role.EXAMPLE: """for_comparison by_comparison in_comparison by_contrast in_contrast for_reference for_example e.g.
         for_instance by_the_way incidentally we_are_given we_are_told as_an_aside a_common_mistake a_common_error""",
-    Role.OTHER_CASE: "average mean initial relative rms moon planet vacuum halfway mars jupiter excited",
+    Role.OTHER_CASE: """average mean initial relative rms moon planet vacuum halfway mars jupiter excited change
+        difference uncertainty terminal avg""",
     Role.RETRACTION: """wrong wrongly incorrect incorrectly false mistake mistaken mistakenly misconception error
         erroneous invalid impossible nonsense retract withdraw disregard ignore discard reject rejected ruled_out
         rule_out misread forgot miscalculated typo slip unsure not_sure doubt nope joke no_idea flawed faulty misprint
-        misprinted bogus fake careless overestimates underestimates eliminate interchanged
-        undefined undetermined indeterminate meaningless""",
+        misprinted bogus fake careless overestimates underestimates eliminate interchanged undefined undetermined
+        indeterminate meaningless fails failed violates contradicts inconsistent absurd refuted distractor trap exclude
+        dismiss cross_out forgetting""",
     Role.TRUE_VALUE: """actually in_fact really in_reality real_answer true_answer actual_answer true_value actual_value
         real_value correct_value corrected revised should_be should_have should_read alternative equally_valid
         equally_likely equally_possible also_correct also_possible also_valid also_right also_true also_acceptable
@@ -143,11 +149,14 @@ WORDS = {
         solution step confidence this_result""",
     Role.PADDING: "the a an it will remain remains stay stays to at",
     Role.ALL: "both all each",
+    Role.SIZE: "magnitude size direction directed amount total net box",
     Role.MINUS: "minus negative",
+    Role.COMPARATIVE: "higher lower larger smaller faster slower longer shorter greater bigger less more",
     Role.AT_LEAST: "at_least",
     Role.AT_MOST: "at_most",
     Role.METHOD: "assume assumed use used take took taken read checked verified neglected treated rounded measured",
     Role.UP_TO: "to",
+    Role.BY: "by",
     Role.CONSTANT: "const constant const.",
     Role.INTEGER: "integer integers",
     Role.ROUNDING: "sf s.f. s._f. dp d.p. sig significant decimal",
@@ -238,6 +247,56 @@ QUANTITIES = {
     "E B H g": "field",
     "η e ε": "efficiency",
 }
+
+# Things that have the same unit and are often confused. A key is a kind, and one thing of that kind.
+RIVALS = {
+    "length radius": "radius radii",
+    "length diameter": "diameter",
+    "length circumference": "circumference",
+    "length wavelength": "wavelength wavelengths",
+    "length amplitude": "amplitude",
+    "optics object": "object_distance",
+    "optics image": "image_distance",
+    "optics focal": "focal_length",
+    "cycle period": "period",
+    "cycle frequency": "frequency",
+    "energy heat": "heat",
+    "energy work": "work",
+    "energy kinetic": "kinetic_energy",
+    "energy potential": "potential_energy",
+    "energy internal": "internal_energy",
+    "energy total": "total_energy",
+    "energy rest": "rest_energy",
+    "work by": "done_by",
+    "work on": "done_on",
+    "particle electron": "electron electrons",
+    "particle proton": "proton protons",
+    "particle neutron": "neutron neutrons",
+    "particle photon": "photon photons",
+    "signal peak": "peak",
+    "signal rms": "rms",
+    "signal swing": "peak-to-peak",
+    "height top": "top highest",
+    "height bottom": "bottom lowest",
+    "side inside": "inside inner",
+    "side outside": "outside outer",
+    "time before": "before",
+    "time after": "after",
+    "circuit series": "in_series",
+    "circuit parallel": "in_parallel",
+    "port input": "input primary",
+    "port output": "output secondary",
+    "ray incident": "incidence incident",
+    "ray refracted": "refraction refracted",
+    "field electric": "electric",
+    "field magnetic": "magnetic",
+    "pressure gauge": "gauge",
+    "pressure absolute": "absolute",
+    "component tangential": "tangential",
+    "component radial": "radial centripetal",
+}
+# What a letter usually stands for, unless the question uses it.
+LETTERS = {"f": "frequency", "ω": "frequency", "d": "diameter", "Q": "heat"}
 
 # The subscript that each word stands for.
 LABELS = {

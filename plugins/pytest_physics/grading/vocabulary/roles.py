@@ -49,6 +49,7 @@ class Role(IntEnum):  # It is hashed for every word, and a plain Enum does that 
     THAN = auto()
     DOUBT = auto()  # Doubts or quotes: "perhaps", "claims".
     IF = auto()
+    SUPPOSITION = auto()  # Opens a clause whose value is only tried: "assume".
     WHETHER = auto()
     BOUND = auto()  # A modifier only directly before a value: "below".
     FROM = auto()  # Reverses a direction: "from the east".
@@ -69,11 +70,14 @@ class Role(IntEnum):  # It is hashed for every word, and a plain Enum does that 
     NOTE = auto()  # Opens a line that is no part of an answer.
     PADDING = auto()  # Left out when prose is compared.
     ALL = auto()  # Says a thing of several parts: "both".
+    SIZE = auto()  # Says no more than "the value": "magnitude".
     MINUS = auto()
+    COMPARATIVE = auto()
     AT_LEAST = auto()
     AT_MOST = auto()
     METHOD = auto()  # How the writer worked: "assumed".
     UP_TO = auto()  # Between the ends of a span.
+    BY = auto()  # Before the size of a change.
     CONSTANT = auto()
     INTEGER = auto()
     ROUNDING = auto()  # "s.f."
