@@ -52,7 +52,9 @@ def with_row_hook(benchmark: str, work: Callable[[RowHook | None], int]) -> int:
                 faults.append(error)
                 return 0
 
-    status = pytest.main(["--physics-model=check", "--collect-only", benchmark], plugins=[Plugin()])
+    # No test runs, so pytest need not collect all garbage twice in search of their exceptions.
+    arguments = ["--physics-model=check", "--collect-only", "-p", "no:unraisableexception", benchmark]
+    status = pytest.main(arguments, plugins=[Plugin()])
     if faults:
         raise faults[0]
     return int(status)
