@@ -88,9 +88,10 @@ class AnswerKey:
         return read_options(self._cell("options", sample))
 
     def _parts_units_and_points(self, sample: Sample) -> Json:
-        answer, units, worth = sample.row["answer"], units_in(self._cell("unit", sample)), self._cell("points", sample)
-        items = cell_items(answer)
-        parts = items or []
+        items = cell_items(answer := sample.row["answer"])
+        if items is None and "unit" not in self.taken and "points" not in self._mapped:
+            return {}
+        parts, units, worth = items or [], units_in(self._cell("unit", sample)), self._cell("points", sample)
         # Without quotes, [4.9, 5.1] may be a range or a vector.
         is_unquoted = parts and isinstance(answer, str) and not re.search("['\"]", answer)
         if is_unquoted and (len(parts) < 2 or len(parts) not in (len(units), len(point_figures(worth)))):

@@ -86,7 +86,7 @@ class ColumnMap:
             return as_text(template.evaluate({name: "" if callable(cell) else cell for name, cell in given.items()}))
         if role in self._lists:
             return [cells.get(name, "") for name in self.sources[role]]
-        return next((cells[name] for name in self.sources[role] if cells.get(name)), "")
+        return next(filter(None, map(cells.get, self.sources[role])), "")
 
     def kept(self, rows: Sequence[Mapping[str, Any]]) -> list[bool]:
         """Whether each row meets `where`. Case and spacing do not matter, and one value of a list is enough."""

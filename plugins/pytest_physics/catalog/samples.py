@@ -18,6 +18,7 @@ from pytest_physics.core.values import Json, Sample
 
 NO_SUBSET, OTHER, UNKNOWN = "all", "other", "unknown"
 _LANGUAGES = {"english": "en", "chinese": "cn", "zh": "cn", "zh_cn": "cn", "中文": "cn"}
+_SIG_FIGS = re.compile(r"([1-9]\d?)(\.0*)?")
 
 
 @dataclass(frozen=True)
@@ -111,7 +112,7 @@ def _samples(spec: Spec, entries: Sequence[_Entry]) -> Iterator[Sample]:
             id_ = f"{given}.{seen[given + suffix]}"
         seen[id_ + suffix] += 1
 
-        sig_figs = re.fullmatch(r"([1-9]\d?)(\.0*)?", cell_text(cells["sig_figs"]))
+        sig_figs = cells["sig_figs"] and _SIG_FIGS.fullmatch(cell_text(cells["sig_figs"]))
         cells["sig_figs"] = int(sig_figs[1]) if sig_figs else ""
         if not spec.published:
             cells["question"] = cell_text(cells["question"]).replace("\r\n", "\n")

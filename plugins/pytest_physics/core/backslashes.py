@@ -7,6 +7,7 @@ _SURE = r"[\a\b\f\v\x1b](?=[a-z])|\t(?=ext|imes|heta|ilde|frac|(?:au|anh?)(?![a-
 _LIKELY = r"\t(?=o\b)|\r(?=angle)|\n(?=abla|eq\b)|(?:\A|(?<=[{(=$h/+-]))\n(?=u(?![a-zA-Z]))"
 _SURELY_LOST, _LOST = re.compile(_SURE), re.compile(f"{_SURE}|{_LIKELY}")
 _MAY_BE_LOST = re.compile(f"[{''.join(_LETTERS)}](?=[a-z])")
+_PLAIN_TAB = re.compile(r"\t(?![a-z])")
 
 
 def restore_backslashes(text: str) -> str:
@@ -21,4 +22,4 @@ def has_lost_backslash(text: str) -> bool:
 
 def stripped(text: str) -> str:
     r"""Without the space round it, but with a leading tab or form feed that may be what is left of \text or \frac."""
-    return text.strip() if re.match(r"\t(?![a-z])", text) else text.rstrip().lstrip(" \n\xa0")
+    return text.strip() if _PLAIN_TAB.match(text) else text.rstrip().lstrip(" \n\xa0")

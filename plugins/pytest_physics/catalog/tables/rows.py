@@ -93,8 +93,8 @@ class Spool:
         return partial(self._read, self._file, places)
 
     def defer_heavy_cells(self, cells: dict[str, Any], columns: Sequence[str]) -> dict[str, Any]:
-        for name in columns:
-            figures = () if callable(cells.get(name)) else figures_in(cells.get(name))
+        for name in filter(cells.__contains__, columns):
+            figures = () if callable(cells[name]) else figures_in(cells[name])
             if any(isinstance(figure, bytes) or len(figure) > _LONGEST_PATH for figure in figures):
                 cells[name] = self.defer(figures)
         return cells
