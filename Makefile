@@ -21,11 +21,12 @@ demo: .venv/.local
 	$(BIN)/pytest --model=$(DEMO_MODEL) starter --limit=1 --min-accuracy=0 \
 		--param=max_tokens=200 --param=temperature=0 --param='chat_template_kwargs={do_image_splitting: false}'
 
+# Three workers keep two cores busy, since many tests wait for a process or a server.
 test: .venv/.dev
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
-	$(BIN)/pytest -n 2 --dist worksteal -m 'not (real_model or llama_server or litellm)'
+	$(BIN)/pytest -n 3 --dist worksteal -m 'not (real_model or llama_server or litellm)'
 
 test-lowest: .venv-lowest/.installed
 	.venv-lowest/bin/pytest -n 2 --disable-warnings $(SMOKE_TESTS)

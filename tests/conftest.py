@@ -1,6 +1,7 @@
 import gc
 import os
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -8,11 +9,13 @@ from support.endpoint import Endpoint
 from support.runs import Physics
 
 CLOSED = "http://127.0.0.1:9"
-# Searching for plugins, and pytest's collection of garbage at its end, would take a third of each short run.
+UNUSED_PLUGINS = "unraisableexception", "doctest", "pastebin", "legacypath", "unittest", "subtests", "faulthandler"
+# Searching for plugins, loading unused ones and collecting garbage at the end would take half of each short run.
 QUICK_START = {
     "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1",
-    "PYTEST_PLUGINS": "pytest_physics.plugin,xdist.plugin",
-    "PYTEST_ADDOPTS": "-p no:unraisableexception",
+    "PYTEST_PLUGINS": "pytest_physics.plugin,xdist.plugin,support.quick_exit",
+    "PYTEST_ADDOPTS": " ".join(f"-p no:{name}" for name in UNUSED_PLUGINS),
+    "PYTHONPATH": str(Path(__file__).parent),
 }
 
 

@@ -50,7 +50,7 @@ class Physics:
 
     def __init__(self, pytester, endpoint, imported):
         self.path, self._pytester, self._endpoint, self._imported = pytester.path, pytester, endpoint, imported
-        self._runs = 0
+        self._runs, self._loaded_before = 0, set(sys.modules)
 
     def __call__(self, *arguments, model="m", isolated=False):
         """`isolated` runs it in a process of its own, which is slower."""
@@ -92,7 +92,7 @@ class Physics:
     def pytest_unconfigure(self):
         """pytester unloads what a run imported, which NumPy, Arrow and SymPy do not survive."""
         own = str(self.path)
-        modules = list(sys.modules.items())
+        modules = [(name, each) for name, each in sys.modules.copy().items() if name not in self._loaded_before]
         self._imported.update((name, each) for name, each in modules if not _file_of(each).startswith(own))
 
     def _arguments(self, arguments, model):
