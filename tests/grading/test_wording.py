@@ -341,6 +341,15 @@ def test_a_word_of_the_question_changes_nothing():
             "\\boxed{B}\n\nThe energy turns into heat.",
             "\\boxed{B}\n\nSo the energy is conserved.",
         ),
+        ("", "5 m", r"$d = \boxed{5 m}$. So $d = 500$ cm.", r"$d = \boxed{5 m}$. So $d = 7$ m."),
+        ("", "5 J", r"\boxed{5 J}, not 7 J", r"\boxed{5 J}, not 5000 mJ"),
+        ("", "5 J", r"\boxed{5 J} (positive)", r"\boxed{5 J} (negative)"),
+        ("", "0.5 m", "Answer: 0.5 m; 50 cm", "Answer: 0.5 m; 5 cm"),
+        ("", "x = 1, x = 4", r"\boxed{x = 4, x = 1}", r"\boxed{x = 4, x = 4}"),
+        ("", "B; A", r"\boxed{B; A}", r"\boxed{A; B}"),
+        ("", "(1, 2)", r"\boxed{(1.0, 2.0)}", r"\boxed{(1, 2, 3)}"),
+        ("A gas at $P_0$ fills $V$.", "3P_0 V/n", r"\boxed{3p_0 V/n}", r"\boxed{3p_1 V/n}"),
+        ("A rod has length $L$.", "2gL", r"\boxed{2gL}, where $g = 9.8$", r"\boxed{2gL}, where $L = a + b$"),
         ("", "anticlockwise", "Answer: counterclockwise", "Answer: clockwise"),
         ("", "5400 s", "Answer: 5400 s (1.5 h)", "Answer: 5400 s (2.5 h)"),
         ("", "Ma = 0.6 < 1", r"\boxed{Ma = 0.6}", r"\boxed{Ma = 0.6 > 1}"),
@@ -383,3 +392,8 @@ In water the speed is □.
 )
 def test_strict_grading_takes_no_place_or_value_that_the_problem_lacks(reply):
     assert grade(reply, "20 m/s", question=QUESTION, strict=True).outcome == "undecided"
+
+
+def test_a_letter_that_opens_the_reply_alone_is_its_answer():
+    assert grade("B\n\nThe momentum is conserved.", "B").outcome == "correct"
+    assert grade("B\n\nThe momentum is conserved.", "C").outcome == "wrong"

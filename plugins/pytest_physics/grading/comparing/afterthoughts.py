@@ -51,7 +51,11 @@ def rival_before(previous: str, answer: Statement, rules: Rules) -> str:
     said = [word for word in read_words(tidy(previous)) if not word.has(Role.COMMA)]
     if any_has(said, Role.SPEAKER) and any_has(said, Role.NEGATION, Role.DOUBT) and not any_has(said, Role.BUT):
         return "the sentence before it gives up"
-    if not any_has(said[-1:], Role.MATH) or is_relation(said[-1]) or (said[1:] and not _states(said[:-1])):
+    if (
+        not any_has(said[-1:], Role.MATH)
+        or is_relation(said[-1])
+        or (said[1:] and not said[-2].has(Role.LINK, Role.COLON))
+    ):
         return ""
     is_listed = not said[1:] or said[0].has(Role.OPTION, Role.PART)
     is_asked = is_announced or is_listed or any(word.text in rules.question.asked_names for word in said)
@@ -110,8 +114,6 @@ def _letters_in(words: Sequence[Word]) -> set[str]:
 
 def _favours(sentence: str, words: Sequence[Word]) -> bool:
     """A sentence about other options is harmless if it rejects them, or says what they are about."""
-    if [word.text for word in words if not word.has(Role.COMMA, Role.MATH)] == ["but", "not"]:
-        return False
     if any_has(words, Role.HESITATION, Role.TRUE_VALUE, Role.SPEAKER, Role.OR, Role.BUT):
         return True
     if any_has(words, Role.NEGATION, Role.RETRACTION) or finder(Role.FALSE).search(sentence):
@@ -152,7 +154,7 @@ def doubt_in(words: Sequence[Word], parts: Parts, rules: Rules, context: str, le
     is_about_another = is_other_case or (names and asked and not names & asked) or _has_new_subject(words, rules)
     if rules.strict or not is_about_another or any_has(words, Role.ANSWER, *_TAKING_BACK):
         for index, word in enumerate(words):
-            is_stated = len(words) == 1 or _states(words[:index])
+            is_stated = len(words) == 1 or any_has(words[:index][-1:], Role.LINK, Role.COLON, Role.OR)
             # A datum of the question is no rival, unless it is given for what was asked.
             own = replace(rules, question=NO_QUESTION) if is_stated and names & asked else rules
             if word.has(Role.MATH) and _gives_rival(word.text, parts, own, is_stated=is_stated):
@@ -170,13 +172,6 @@ def _corrections(words: Sequence[Word], parts: Parts, rules: Rules) -> list[Word
         endings = words_for(Role.COMPARATIVE, Role.MINUS) if is_positive else words_for(Role.COMPARATIVE)
         found += [word for word in said[-1:] if word.text in endings]
     return found
-
-
-def _states(lead: Sequence[Word]) -> bool:
-    """Whether these words give what follows as a value: "is" and "a speed of" do, and "a multiple of" does not."""
-    if any_has(lead[-1:], Role.OF):
-        return any_has(lead[-2:-1], Role.THING, *POINTING)
-    return any_has(lead[-1:], Role.LINK, Role.COLON, Role.OR)
 
 
 def _has_new_subject(words: Sequence[Word], rules: Rules) -> bool:

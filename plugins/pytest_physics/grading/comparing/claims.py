@@ -70,12 +70,10 @@ def compare_claims(answer: Part, gold: Part, rules: Rules) -> Verdict:
     rules.budget.spend(20)
     if answer.claim == gold.claim and not (rules.sig_figs and answer.sides and answer.text != gold.text):
         return SAME
-    if answer.is_prose or gold.is_prose:
-        if squeeze(answer.text) == squeeze(gold.text):
-            return SAME
-        return compare_prose(answer.text, gold.text, are_both_prose=answer.is_prose and gold.is_prose)
     if squeeze(answer.text) == squeeze(gold.text) and not (answer.sides and rules.sig_figs):
         return SAME
+    if answer.is_prose or gold.is_prose:
+        return compare_prose(answer.text, gold.text, are_both_prose=answer.is_prose and gold.is_prose)
     if isinstance(answer.claim, Interval) or isinstance(gold.claim, Interval):
         return compare_intervals(answer.claim, gold.claim, rules)
     if answer.sides and gold.sides:

@@ -41,8 +41,6 @@ def _wavers(rest: str, *, is_yes: bool) -> bool:
 
 def _have_same_words(answer: str, gold: str) -> bool:
     """Also true of "The current is clockwise" and "clockwise": the subject only repeats the question."""
-    if _wording(answer) == _wording(gold):
-        return True
     if SENSES.get(_wording(answer), 0) == SENSES.get(_wording(gold)):
         return True  # Two words for one direction or change.
     if gloss := _GLOSS.search(answer):
@@ -50,8 +48,6 @@ def _have_same_words(answer: str, gold: str) -> bool:
         if not any_has(said, *DENYING, Role.BUT, Role.AND, Role.IF) and not (senses and senses_in(said) - senses):
             answer = answer[: gloss.start()]
     wording, meant = _wording(answer), _wording(gold)
-    if _predicate(answer) == _predicate(gold) != "" and meant.endswith(wording):  # It only shortens the subject.
-        return True
     return bool(wording and meant) and (wording in (meant, _predicate(gold)) or meant == _predicate(answer))
 
 

@@ -94,9 +94,6 @@ def _compounds(answer: Value, gold: Value, rules: Rules) -> Verdict:
         case (kinds.Measurement(items=(Quantity() as value, Quantity() as error)), Quantity()):
             if error.number.value <= rules.near_miss * abs(value.number.value):
                 return compare_values(value, gold, rules)
-        case (kinds.BothSigns(items=items), Quantity() | Formula()):
-            if is_wrong(verdict := best_of(compare_values(item, gold, rules) for item in items)):
-                return verdict
     return undecided("symbolic", Cause.FORM, "two kinds of value that the rules cannot compare")
 
 

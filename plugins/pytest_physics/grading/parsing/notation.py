@@ -81,8 +81,6 @@ def _unstyle(whole: re.Match[str]) -> str:
         if content is None:
             close = closing_brace(text, style.end()) or len(text)
             content, end = text[style.end() + 1 : close], close + 1
-        if content.startswith("{") and closing_brace(content, 0) == len(content) - 1:
-            content = content[1:-1]
         if style["blank"]:
             content = " "
         elif style["bold"] and (symbol := _ONE_SYMBOL.fullmatch(content)):

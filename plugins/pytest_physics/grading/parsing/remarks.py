@@ -96,9 +96,7 @@ def clauses(phrases: Iterable[Word]) -> list[list[Word]]:
 def _read_lead(lead: Sequence[Word], remarks: Remarks) -> None:
     *earlier, last = clauses(lead[_start_of_statement(lead) :]) or [[]]
     for clause in earlier:
-        if _denies_a_value(clause):
-            remarks.denied.append(clause[1].text)
-        elif not clause[0].has(Role.PREMISE) or any_has(clause, Role.RETRACTION, Role.DOUBT):
+        if not clause[0].has(Role.PREMISE) or any_has(clause, Role.RETRACTION, Role.DOUBT):
             remarks.subject += clause
     links = [index + 1 for index, word in enumerate(last) if word.has(Role.LINK, Role.COLON)]
     remarks.last_clause = last[: links[-1]] if links else last
@@ -180,8 +178,6 @@ def _opens_aside(word: Word) -> bool:
 
 
 def _has_own_subject(clause: Sequence[Word]) -> bool:
-    if clause[0].has(Role.CONCLUSION) and any_has(clause[1:2], Role.THE):
-        return True
     subject = list(takewhile(lambda word: not word.has(Role.COPULA, Role.EXPLANATION), clause))
     is_named = any_has(subject, Role.THE, Role.REFERENCE, Role.THING, Role.CONCLUSION) or "sign" in clause[0].text
     return is_named and len(subject) < len(clause) and not clause[0].has(*CHANGING, Role.BUT, Role.CONDITION)
