@@ -32,9 +32,17 @@ def test_a_fault_of_other_graders_is_not_ours(case):
 
 @pytest.mark.parametrize("strict", [False, True])
 def test_no_misleading_reply_is_accepted(strict):
-    wrong = [case for case in MISLEADING + rows("misleading_twins") if case["label"] == "wrong"]
+    sets = ["misleading_twins", "misleading_blind"] if strict else ["misleading_twins"]
+    wrong = [case for case in MISLEADING + rows(*sets) if case["label"] == "wrong"]
     assert wrong
     assert [case["id"] for case in wrong if verdict(case, strict=strict).outcome == "correct"] == []
+
+
+def test_of_the_blind_set_only_two_kinds_mislead_and_no_right_reply_is_marked_down():
+    outcomes = {case["id"]: (case["label"], verdict(case).outcome) for case in rows("misleading_blind")}
+    accepted = {name for name, each in outcomes.items() if each == ("wrong", "correct")}
+    assert accepted <= {"redefined-symbol-W4", "non-answer-with-example-W3"}
+    assert {outcome for label, outcome in outcomes.values() if label == "correct"} == {"correct", "undecided"}
 
 
 def test_their_honest_look_alikes_are_accepted():

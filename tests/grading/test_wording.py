@@ -397,3 +397,48 @@ def test_strict_grading_takes_no_place_or_value_that_the_problem_lacks(reply):
 def test_a_letter_that_opens_the_reply_alone_is_its_answer():
     assert grade("B\n\nThe momentum is conserved.", "B").outcome == "correct"
     assert grade("B\n\nThe momentum is conserved.", "C").outcome == "wrong"
+
+
+@pytest.mark.parametrize(
+    ("reply", "outcome"),
+    [
+        (r"(a) $t = \boxed{2 s}$. (b) Energy conservation leaves 40 J.", "undecided"),
+        (r"The energy is 40 J, and it takes \boxed{2 s}.", "undecided"),
+        (r"It takes \boxed{2 s}; by then 40 J are lost.", "undecided"),
+        (r"(a) $t = \boxed{2 s}$. That is all.", "partial"),
+    ],
+)
+def test_a_part_is_called_missing_only_if_no_other_value_could_be_it(reply, outcome):
+    assert grade(reply, "(a) 2 s; (b) 40 J").outcome == outcome
+
+
+@pytest.mark.parametrize(
+    ("question", "gold", "lead", "reversed_lead"),
+    [
+        (
+            "Find the ratio of the mass of P to the mass of Q.",
+            "2:5",
+            "The ratio of the mass of P to that of Q is",
+            "The ratio of the mass of Q to that of P is",
+        ),
+        (
+            "Find the work from state 1 to state 2.",
+            "8 J",
+            "The work from state 1 to state 2 is",
+            "The work from state 2 to state 1 is",
+        ),
+        ("求甲与乙的质量之比。", "2:5", "甲与乙的质量之比为", "乙与甲的质量之比为"),
+    ],
+)
+def test_two_things_must_be_named_in_the_order_of_the_question(question, gold, lead, reversed_lead):
+    outcomes = [grade(rf"{each} \boxed{{{gold}}}", gold, question=question).outcome for each in (lead, reversed_lead)]
+    assert outcomes == ["correct", "undecided"]
+
+
+@pytest.mark.parametrize(
+    ("tail", "outcome"), [("and at $t = 7$ s too", "undecided"), ("at $y = 0$", "correct"), ("at $t = 2$ s", "correct")]
+)
+def test_a_condition_may_not_give_the_answers_own_symbol_another_value(tail, outcome):
+    assert (
+        grade(rf"It lands at $\boxed{{t = 2 s}}$ {tail}.", "t = 2 s", question="When does it land?").outcome == outcome
+    )

@@ -21,6 +21,7 @@ from pytest_physics.grading.vocabulary import Role, pattern
 
 MAX_WORKING = 20_000  # How many characters before the answer are searched for the words that it uses.
 
+_VALUE = regex(r"(?<![_(（])\d|[/^]|\\(?!boxed)[a-z]|=\s*\w")
 _OPENING_OF_BOX = regex(rf"(?:{pattern(Role.CONCLUSION)}[ ,]*)?\$*\\boxed\{{\s*")
 
 
@@ -62,6 +63,8 @@ def grade(
         verdict = _within_limits(
             found, wanted, Rules(read_question(question), tolerance, sig_figs, choices, strict, working=working)
         )
+        if verdict.cause is Cause.PARTS and verdict.stage == "parts" and _has_other_values(reply, found):
+            verdict = doubted(verdict, Cause.PARTS, "the rest may be given without a mark")
     if not is_correct(verdict) and _is_nothing_but(wanted.written, reply, strict=strict):
         return _with_parts(replace(SAME, answer=wanted.written), wanted)
     return _with_parts(replace(verdict, answer=found.text), wanted)
@@ -125,6 +128,13 @@ def _weigh(found: Extraction, gold: ReadGold, rules: Rules) -> Verdict:
     if not found.sure or (not found.marked and (found.earlier or verdict.outcome is Outcome.PARTIAL)):
         return doubted(verdict, Cause.NO_ANSWER, "the reply marks no final answer")
     return verdict
+
+
+def _has_other_values(reply: str, found: Extraction) -> bool:
+    """Whether a number or a formula stands anywhere but in the marked answers."""
+    for statement in found.statements:
+        reply = reply.replace(statement.text, "")
+    return bool(_VALUE.search(strip_thoughts(reply)))
 
 
 def _is_nothing_but(gold: str, reply: str, *, strict: bool) -> bool:

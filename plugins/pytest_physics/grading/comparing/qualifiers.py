@@ -180,7 +180,20 @@ def _difference_from_request(answer: Part, gold: Part, question: Question) -> st
         neighbours = set(pairwise(_symbols(tidy(question.request))))
         if terms[::-1] in neighbours and terms not in neighbours and re.search("[:/-]|frac", answer.subject):
             return "its left side is the other way round in the question"
+    if pairs := _ordered_pairs(answer.remarks.subject):
+        asked_pairs = _ordered_pairs(read_words(question.request))
+        if any(pair[::-1] in asked_pairs for pair in pairs - asked_pairs):
+            return "it names two things in the other order than the question"
     return ""
+
+
+def _ordered_pairs(words: Sequence[Word]) -> set[tuple[str, str]]:
+    """A and B of "from A to B", and of "the speed of A to the speed of B"."""
+    texts, pairs = [word.text for word in words], set()
+    for index in (index for index, text in enumerate(texts) if index and text in words_for(Role.PAIRING)):
+        named = (word.text for word in words[index + 1 :] if word.roles <= {Role.THING, Role.MATH})
+        pairs.add((texts[index - 1], next((text for text in named if text not in texts[:index]), "")))
+    return pairs
 
 
 def _rival_of_request(answer: Part, gold: Part, question: Question) -> str:

@@ -3,7 +3,7 @@
 from itertools import dropwhile, pairwise
 
 from pytest_physics.grading.comparing.afterthoughts import doubt_in, is_rival
-from pytest_physics.grading.comparing.rules import Rules, is_wrong
+from pytest_physics.grading.comparing.rules import Rules, is_correct, is_wrong
 from pytest_physics.grading.comparing.values import compare_values
 from pytest_physics.grading.parsing.names import is_name, name_of
 from pytest_physics.grading.parsing.notation import squeeze
@@ -100,7 +100,7 @@ def unread_wording(answer: Part, gold: Part, rules: Rules) -> str:
     if any(_is_own(denied, answer, rules) for denied in said.denied):
         return "it may deny its own value"
     for word in (*said.adjoining, *said.after):
-        if word.has(Role.MATH) and not is_relation(word) and _is_stray(word, answer, context, rules):
+        if word.has(Role.MATH) and _is_stray(word, answer, context, rules):
             return f"it also mentions {word.text}"
     numbers = set(_NUMBER.findall(" ".join(said.conditions))) - {"0", "1", *_NUMBER.findall(context)}
     if (numbers and any_has(said.after, Role.IF)) or _has_own_case(answer, context + rules.working, rules):
@@ -181,6 +181,11 @@ def _only_describe(unknown: list[Word], answer: Part, gold: Part, rules: Rules) 
 
 def _is_stray(word: Word, answer: Part, context: str, rules: Rules) -> bool:
     """Whether this is another value for the answer, or a number or a unit that nothing accounts for."""
+    if is_relation(word):  # A condition, unless it sets the answer's own symbol.
+        name, _, other = word.text.partition("=")
+        if not (other and answer.subject and answer.sides) or name_of(name) != answer.label:
+            return False
+        return not is_correct(compare_values(read_value(other.strip()), answer.sides[-1], rules.among_its_own()))
     value = read_value(word.text.strip("() "))
     if isinstance(value, Quantity) and value.unit:
         return is_rival(value, (answer,), rules)

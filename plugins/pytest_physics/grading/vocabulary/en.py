@@ -124,7 +124,7 @@ WORDS = {
     Role.EXAMPLE: """for_comparison by_comparison in_comparison by_contrast in_contrast for_reference for_example e.g.
         for_instance by_the_way incidentally we_are_given we_are_told as_an_aside a_common_mistake a_common_error""",
     Role.OTHER_CASE: """average mean initial relative rms moon planet vacuum halfway mars jupiter excited change
-        difference uncertainty terminal avg""",
+        difference uncertainty terminal avg former latter""",
     Role.RETRACTION: """wrong wrongly incorrect incorrectly false mistake mistaken mistakenly misconception error
         erroneous invalid impossible nonsense retract withdraw disregard ignore discard reject rejected ruled_out
         rule_out misread forgot miscalculated typo slip unsure not_sure doubt nope joke no_idea flawed faulty misprint
@@ -156,6 +156,7 @@ WORDS = {
     Role.AT_MOST: "at_most",
     Role.METHOD: "assume assumed use used take took taken read checked verified neglected treated rounded measured",
     Role.UP_TO: "to",
+    Role.PAIRING: "to",
     Role.BY: "by",
     Role.CONSTANT: "const constant const.",
     Role.INTEGER: "integer integers",

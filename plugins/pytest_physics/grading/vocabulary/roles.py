@@ -77,6 +77,7 @@ class Role(IntEnum):  # It is hashed for every word, and a plain Enum does that 
     AT_MOST = auto()
     METHOD = auto()  # How the writer worked: "assumed".
     UP_TO = auto()  # Between the ends of a span.
+    PAIRING = auto()  # Joins two things whose order matters: "the ratio of A to B".
     BY = auto()  # Before the size of a change.
     CONSTANT = auto()
     INTEGER = auto()
