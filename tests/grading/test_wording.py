@@ -442,3 +442,16 @@ def test_a_condition_may_not_give_the_answers_own_symbol_another_value(tail, out
     assert (
         grade(rf"It lands at $\boxed{{t = 2 s}}$ {tail}.", "t = 2 s", question="When does it land?").outcome == outcome
     )
+
+
+@pytest.mark.parametrize(
+    ("lead", "outcome"),
+    [
+        ("The speed is their difference:", "correct"),
+        ("The speed is the average:", "correct"),
+        ("The difference in speed is:", "undecided"),
+        ("The average speed is the result:", "undecided"),
+    ],
+)
+def test_what_the_answer_is_said_to_equal_makes_it_no_other_quantity(lead, outcome):
+    assert grade(rf"{lead} \boxed{{20 m/s}}", "20 m/s", question=QUESTION).outcome == outcome

@@ -112,7 +112,10 @@ def _other_cases(answer: Part, gold: Part, rules: Rules) -> list[Word]:
     """The words that make it the value of something else, unless the problem has them too: "average", "lost"."""
     said = answer.remarks
     subscript = name_of(answer.subject).partition("_")[2].replace(UPRIGHT, "")
-    cases = [word for word in (*said.subject, *said.after) if word.has(Role.OTHER_CASE)]
+    subject = said.subject
+    if any_has(subject[-1:], Role.COLON) and any_has(subject[-4:-3], Role.COPULA) and not rules.strict:
+        subject = subject[:-3]  # "The speed is their difference:" only says how it is found.
+    cases = [word for word in (*subject, *said.after) if word.has(Role.OTHER_CASE)]
     cases += [word for word in [Word(subscript, roles_of(subscript))] if word.has(Role.OTHER_CASE, *DENYING)]
     losses = [word for word in said.last_clause if senses_in([word]) & NEGATIVE_SENSES - gold.remarks.senses]
     if losses and not answer.is_signed_by_words and not rules.question.asks_for_change:
