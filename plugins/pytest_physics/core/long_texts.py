@@ -8,7 +8,7 @@ from typing import IO
 
 from pytest_physics.core.values import Result
 
-KEPT = 2000  # characters at the end of a reply, which the terminal shows some of
+KEPT = 700  # characters at the end of a reply, a few more than the terminal shows
 _LONG = 4000  # a shorter text is not worth a write
 
 
