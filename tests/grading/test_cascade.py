@@ -256,3 +256,15 @@ pairs = [(r"\boxed{123.456\,\text{m/s}}", "172.838 m/s"), ("v = 50 cm", "0.5 m")
 print(*(grade(*pair).outcome for pair in pairs), *{"sympy", "pint", "mpmath"} & set(sys.modules))
 """
     assert run_python(code).split() == ["wrong", "correct", "wrong", "correct"]
+
+
+@pytest.mark.parametrize(
+    ("answer", "gold", "other"),
+    [
+        (r"4.2\ 10^{5} J", "420 kJ", "42 kJ"),
+        (r"3\,10^{-2} m", "3 cm", "3.1 m"),
+        ("5∶2", r"\frac{5}{2}", r"\frac{2}{5}"),
+    ],
+)
+def test_a_power_of_ten_after_a_space_and_the_ratio_sign_are_read(answer, gold, other):
+    assert [grade(rf"\boxed{{{answer}}}", each).outcome for each in (gold, other)] == ["correct", "wrong"]

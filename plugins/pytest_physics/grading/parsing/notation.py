@@ -118,7 +118,7 @@ NOTATION = Rewrites(
     # Characters and commands.
     doubled_backslash=(r"\\\\(?=[a-zA-Z]{2}|[,;()])", _single_backslash, "\\"),
     comment_sign=(r"(?m)(?:^|(?<=[{.,]))[ ]*%(?= *$)", "", "%"),
-    lost_times=(r"(?<=\d)[ $]+(?=10\^)", "×", "^"),
+    lost_times=(r"(?<=\d)(?:[ $~]|\\[ ,;:])+(?=10\^)", "×", "^"),
     dash_before_word=(r"[—–] ?(?=[a-z]{4,}[ ,.]|[a-z]{6}|[a-z]{2,3} [a-z]{3})(?<!\w–)", ", ", "—–"),
     superscript=("[⁰¹²³⁴-⁹⁺⁻ⁿ]+", r"^{\g<0>}"),
     subscript=("[₀-₉ₐ-ₜᵢᵣᵥ]+", r"_{\g<0>}"),
