@@ -1,4 +1,4 @@
-"""pytest-physics, the floor and evalscope side by side, on loopback. It needs Linux, 10 GB of disk and 30 minutes.
+"""pytest-physics, the floor and evalscope side by side, on loopback. It needs Linux, 20 GB of disk and 30 minutes.
 
     python perf/harness.py WORK_FOLDER [SCENARIO ...]
 
