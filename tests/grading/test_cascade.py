@@ -268,3 +268,11 @@ print(*(grade(*pair).outcome for pair in pairs), *{"sympy", "pint", "mpmath"} & 
 )
 def test_a_power_of_ten_after_a_space_and_the_ratio_sign_are_read(answer, gold, other):
     assert [grade(rf"\boxed{{{answer}}}", each).outcome for each in (gold, other)] == ["correct", "wrong"]
+
+
+@pytest.mark.parametrize(
+    ("answer", "gold", "outcome"),
+    [("d = 4 m", "r = 2 m", "undecided"), ("r = 2 m", "d = 4 m", "undecided"), ("r = 4 m", "r = 2 m", "wrong")],
+)
+def test_a_diameter_against_a_radius_is_left_to_the_judge(answer, gold, outcome):
+    assert grade(rf"\boxed{{{answer}}}", gold, question="How large is the hole?").outcome == outcome

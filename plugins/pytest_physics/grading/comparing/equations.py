@@ -103,6 +103,8 @@ def _under_subjects(answer: Chain, gold: Chain, verdict: Verdict, rules: Rules) 
         if says_little or names_clash(subject, other, rules.question.text):
             reason = f"gives {name_of(subject)}, where the gold gives {name_of(other)}"
             return undecided(verdict.stage, Cause.OTHER_QUANTITY, reason)
+        if {stem(subject), stem(other)} == {"r", "d"}:
+            return doubted(verdict, Cause.OTHER_QUANTITY, "one may be a radius and the other a diameter")
         return verdict
     stand_alone = _stands_alone(answer, rules) and _stands_alone(gold, rules)
     if undecorated(subject) == undecorated(other) or is_correct(compare_values(answer[0], gold[0], rules)):
