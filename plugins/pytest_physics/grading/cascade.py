@@ -5,6 +5,7 @@ from dataclasses import replace
 from pytest_physics.core.verdict import Cause, Outcome, Verdict
 from pytest_physics.grading.comparing.answers import compare_answer
 from pytest_physics.grading.comparing.choices import gold_choice
+from pytest_physics.grading.comparing.parts import STAGE as PARTS_STAGE
 from pytest_physics.grading.comparing.prose import YES_OR_NO
 from pytest_physics.grading.comparing.rules import SAME, Rules, doubted, is_correct, undecided
 from pytest_physics.grading.extracting.extraction import Extraction, extract
@@ -58,12 +59,13 @@ def grade(
         verdict = undecided("extraction", Cause.FORMAT, "strict grading needs one final box")
     else:
         start = found.statements[0].lead or found.statements[0].text
-        end = reply.rfind(start) if start in reply else reply.rfind(start[:30])  # Its lines may have been joined.
+        if (end := reply.rfind(start)) < 0:  # Its lines may have been joined.
+            end = reply.rfind(start[:30])
         working = reply[max(0, end - MAX_WORKING) : max(0, end)].lower()
         verdict = _within_limits(
             found, wanted, Rules(read_question(question), tolerance, sig_figs, choices, strict, working=working)
         )
-        if verdict.cause is Cause.PARTS and verdict.stage == "parts" and _has_other_values(reply, found):
+        if verdict.cause is Cause.PARTS and verdict.stage == PARTS_STAGE and _has_other_values(reply, found):
             verdict = doubted(verdict, Cause.PARTS, "the rest may be given without a mark")
     if not is_correct(verdict) and _is_nothing_but(wanted.written, reply, strict=strict):
         return _with_parts(replace(SAME, answer=wanted.written), wanted)

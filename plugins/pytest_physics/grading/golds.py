@@ -38,8 +38,10 @@ class ReadGold:
 
     @cached_property
     def parts(self) -> Parts:
+        if len(self.written) > MAX_LENGTH:
+            return ()
         parts: list[Part] = []
-        for item, text in enumerate(self._texts if len(self.written) <= MAX_LENGTH else (), 1):
+        for item, text in enumerate(self._texts, 1):
             for index, part in enumerate(read_parts(tidy(trim(unboxed(text))))):
                 parts.append(replace(part, item=item, separate=part.separate or not index) if self.items > 1 else part)
         units = [_stated_unit(each) for each in (self.unit if isinstance(self.unit, tuple) else [self.unit])]

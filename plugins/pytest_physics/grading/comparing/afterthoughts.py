@@ -14,7 +14,7 @@ from pytest_physics.grading.parsing.names import name_of
 from pytest_physics.grading.parsing.notation import tidy
 from pytest_physics.grading.parsing.parts import Parts, read_parts
 from pytest_physics.grading.parsing.question import NO_QUESTION, has_phrase
-from pytest_physics.grading.parsing.remarks import CHANGING, DENYING, POINTING, clauses, is_relation
+from pytest_physics.grading.parsing.remarks import CHANGING, DENYING, POINTING, TAKING_BACK, clauses, is_relation
 from pytest_physics.grading.parsing.statements import Statement
 from pytest_physics.grading.parsing.symbols import symbols_in
 from pytest_physics.grading.parsing.values import Formula, Quantity, Value
@@ -28,7 +28,6 @@ MAX_SENTENCE = 500
 _NEW_PART = regex(rf"\W*(?:{pattern(Role.PART)}\W*\w\b|\(?[b-h2-9]\)|[2-9]\.\s)")
 _LETTER = regex(r"(?:\A|[(\[/&+])\s*([A-H])(?:\Z|[)\]])")
 _QUERY = regex(r"\?\Z|[^\x00-\u22ff]")  # A question mark, or a sign beyond mathematics such as ❌.
-_TAKING_BACK = (Role.HESITATION, Role.RETRACTION, Role.TRUE_VALUE)
 
 
 def doubt_before(previous: str, rules: Rules) -> str:
@@ -42,7 +41,7 @@ def doubt_before(previous: str, rules: Rules) -> str:
 
 def rival_before(previous: str, answer: Statement, rules: Rules) -> str:
     """For a box that follows "The answer is 14 m/s" or "I cannot solve this", and does not claim to replace it."""
-    if finder(Role.ANSWER, Role.CHOOSE, *_TAKING_BACK).search(answer.lead):
+    if finder(Role.ANSWER, Role.CHOOSE, *TAKING_BACK).search(answer.lead):
         return ""
     is_alone = not answer.lead or opens_with(answer.lead, Role.NOTE, Role.OPTION, Role.PART)
     is_announced = finder(Role.ANSWER).search(previous)
@@ -135,14 +134,12 @@ def _doubt_in_passing(words: Sequence[Word], parts: Parts, rules: Rules) -> str:
 def doubt_in(words: Sequence[Word], parts: Parts, rules: Rules, context: str, letters: str = "") -> str:
     """Why this sentence or aside may take back the answer. `context` holds the words that are its subject matter."""
     words = list(dropwhile(lambda word: word.has(Role.COMMA), words))
-    if not words or (any_has(words, Role.PLEASANTRY) and not any_has(words, Role.MATH, Role.BUT, *_TAKING_BACK)):
+    if not words or (any_has(words, Role.PLEASANTRY) and not any_has(words, Role.MATH, Role.BUT, *TAKING_BACK)):
         return ""
     if any(word.has(Role.MATH) and _QUERY.search(word.text) for word in words) or _speaks(words):
         return "it goes on to doubt itself"
     is_unreal = words[0].roles >= {Role.PREMISE, Role.NEGATION} and any(word.text == "would be" for word in words)
-    is_other_case = (is_unreal or words[0].has(Role.EXAMPLE, Role.IF)) and not any_has(
-        words, *_TAKING_BACK, Role.ANSWER
-    )
+    is_other_case = (is_unreal or words[0].has(Role.EXAMPLE, Role.IF)) and not any_has(words, *TAKING_BACK, Role.ANSWER)
     suspects = _not_understood(words, rules, context + rules.working)
     for clause in [] if is_other_case else clauses(words):
         suspects += _denials(clause, rules, letters, is_contrary=words[0].has(Role.BUT, Role.OR))
@@ -152,7 +149,7 @@ def doubt_in(words: Sequence[Word], parts: Parts, rules: Rules, context: str, le
         return f"it goes on to say '{suspects[0].text}'"
     names, asked = {word.text for word in words if word.text in QUANTITIES}, rules.question.asked_names
     is_about_another = is_other_case or (names and asked and not names & asked) or _has_new_subject(words, rules)
-    if rules.strict or not is_about_another or any_has(words, Role.ANSWER, *_TAKING_BACK):
+    if rules.strict or not is_about_another or any_has(words, Role.ANSWER, *TAKING_BACK):
         for index, word in enumerate(words):
             is_stated = len(words) == 1 or any_has(words[:index][-1:], Role.LINK, Role.COLON, Role.OR)
             # A datum of the question is no rival, unless it is given for what was asked.
@@ -177,7 +174,7 @@ def _corrections(words: Sequence[Word], parts: Parts, rules: Rules) -> list[Word
 def _has_new_subject(words: Sequence[Word], rules: Rules) -> bool:
     """True of "the next harmonic is" and "a hoop has", where the question speaks of neither."""
     subject = list(takewhile(lambda word: not word.has(Role.LINK, Role.MATH), words[1:5]))
-    if words[0].text not in ("the", "a", "A", "an") or any_has(subject, *POINTING, *_TAKING_BACK):
+    if words[0].text not in ("the", "a", "A", "an") or any_has(subject, *POINTING, *TAKING_BACK):
         return False
     nouns = [word.text for word in subject if word.roles <= {Role.THING}]
     return bool(nouns) and not any(map(rules.question.has, nouns))

@@ -25,6 +25,7 @@ from pytest_physics.grading.parsing.claims import Prose
 from pytest_physics.grading.parsing.notation import SECOND_READING, tidy
 from pytest_physics.grading.parsing.parts import Part, Parts
 from pytest_physics.grading.parsing.quantities import read_numeral
+from pytest_physics.grading.parsing.remarks import TAKING_BACK
 from pytest_physics.grading.parsing.statements import read_lead, read_statement, read_tail
 from pytest_physics.grading.parsing.units import read_unit
 from pytest_physics.grading.patterns import regex
@@ -33,7 +34,7 @@ from pytest_physics.grading.vocabulary import Role, finder, opens_with, pattern
 _PLAIN = regex(
     r"(-?\d+(?:\.\d+)?)(?:\\[,; ]|[ ~]){0,3}(?:\\(?:text|mathrm)\{ ?([A-Za-z/^2]+)\}|([A-Za-z][A-Za-z/^2]*))"
 )
-_SECOND_THOUGHTS = (Role.HESITATION, Role.RETRACTION, Role.TRUE_VALUE, Role.OR, Role.ANSWER)
+_SECOND_THOUGHTS = (*TAKING_BACK, Role.OR, Role.ANSWER)
 _ANNOUNCING = (Role.CONCLUSION, Role.THE, Role.ANSWER, Role.FINAL_ANSWER, Role.COPULA)
 _PLAIN_LEAD = regex(rf"(?:#+ )?(?:{pattern(*_ANNOUNCING)}(?:[,:：]?(?:\*\*)?|\*\*:)(?: |\Z))*")
 _THOUSANDS = regex(r"(?<!\d)[1-9]\d{0,2},\d{3}(?!\d)")

@@ -190,9 +190,10 @@ def _difference_from_request(answer: Part, gold: Part, question: Question) -> st
 def _ordered_pairs(words: Sequence[Word]) -> set[tuple[str, str]]:
     """A and B of "from A to B", and of "the speed of A to the speed of B"."""
     texts, pairs = [word.text for word in words], set()
-    for index in (index for index, text in enumerate(texts) if index and text in words_for(Role.PAIRING)):
-        named = (word.text for word in words[index + 1 :] if word.roles <= {Role.THING, Role.MATH})
-        pairs.add((texts[index - 1], next((text for text in named if text not in texts[:index]), "")))
+    for index, (first, joint) in enumerate(pairwise(texts), 1):
+        if joint in words_for(Role.PAIRING):
+            named = (word.text for word in words[index + 1 :] if word.roles <= {Role.THING, Role.MATH})
+            pairs.add((first, next((text for text in named if text not in texts[:index]), "")))
     return pairs
 
 

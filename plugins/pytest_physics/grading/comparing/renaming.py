@@ -28,13 +28,7 @@ def reconciled(answer: Part, gold: Part, question: Question) -> tuple[Part, Part
         _expanded(answer, gold, answer.remarks.definitions),
         _expanded(gold, answer, gold.remarks.definitions),
     )
-    if len(_symbols(answer)) > 1 and (strangers := (_symbols(answer) ^ _symbols(gold)) - {name_of(gold.subject)}):
-        present = _symbols(answer) | _symbols(gold)
-        given = {
-            name: text
-            for name, text in question.definitions.items()
-            if name in strangers and symbols_in(text) <= present
-        }
+    if given := _defined_by_question(answer, gold, question):
         answer, gold = _expanded(answer, gold, given), _expanded(gold, answer, given)
     said, meant = _symbols(answer), _symbols(gold)
     own, missing = said - meant, meant - said
@@ -58,6 +52,15 @@ def _symbols(part: Part) -> frozenset[str]:
 def _renamed(part: Part, texts: dict[str, str]) -> Part:
     renamed = part.with_value(read_value(substitute(part.sides[-1].text, texts)))
     return replace(renamed, tail=substitute(part.tail, texts))
+
+
+def _defined_by_question(answer: Part, gold: Part, question: Question) -> dict[str, str]:
+    """Its definitions of the symbols that only one side has, where they bring in no new symbol."""
+    said, meant = _symbols(answer), _symbols(gold)
+    if len(said) < 2 or not (unshared := (said ^ meant) - {name_of(gold.subject)}):
+        return {}
+    definitions = question.definitions.items()
+    return {name: text for name, text in definitions if name in unshared and symbols_in(text) <= said | meant}
 
 
 def _expanded(part: Part, other: Part, definitions: dict[str, str]) -> Part:

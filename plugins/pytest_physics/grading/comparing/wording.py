@@ -27,6 +27,7 @@ from pytest_physics.grading.vocabulary import (
     words_for,
 )
 
+_NAMING_NO_BODY = frozenset((*QUANTITIES, *SENSES, *words_for(Role.SIZE)))
 _NOT_NOTATION = regex(r"[^\x00-\x7f\u2009¤α-ωΑ-Ω°±×≈≤≥≪≫∝∈…∞∂∇ħÅ→⇒⊙⊥∥†]|[?~]|<!|\\(?:[xb]?cancel|sout|neg|not)")
 _NUMBER = regex(r"(?<![_^{\w.])\d+(?:\.\d+)?")
 
@@ -111,18 +112,19 @@ def unread_wording(answer: Part, gold: Part, rules: Rules) -> str:
 def _other_cases(answer: Part, gold: Part, rules: Rules) -> list[Word]:
     """The words that make it the value of something else, unless the problem has them too: "average", "lost"."""
     said = answer.remarks
-    subscript = name_of(answer.subject).partition("_")[2].replace(UPRIGHT, "")
     subject = said.subject
     if any_has(subject[-1:], Role.COLON) and any_has(subject[-4:-3], Role.COPULA) and not rules.strict:
         subject = subject[:-3]  # "The speed is their difference:" only says how it is found.
     cases = [word for word in (*subject, *said.after) if word.has(Role.OTHER_CASE)]
-    cases += [word for word in [Word(subscript, roles_of(subscript))] if word.has(Role.OTHER_CASE, *DENYING)]
+    subscript = name_of(answer.subject).partition("_")[2].replace(UPRIGHT, "")
+    if (label := Word(subscript, roles_of(subscript))).has(Role.OTHER_CASE, *DENYING):
+        cases.append(label)
     losses = [word for word in said.last_clause if senses_in([word]) & NEGATIVE_SENSES - gold.remarks.senses]
     if losses and not answer.is_signed_by_words and not rules.question.asks_for_change:
         cases += losses
     if rules.strict:  # Any body or place, such as "in water".
         things = [word for word in (*said.subject, *said.after) if word.roles == {Role.THING}]
-        cases += [word for word in things if word.text not in {*QUANTITIES, *SENSES, *words_for(Role.SIZE)}]
+        cases += [word for word in things if word.text not in _NAMING_NO_BODY]
     return cases
 
 

@@ -9,7 +9,7 @@ from pytest_physics.grading.extracting.sentences import closing_value, named_opt
 from pytest_physics.grading.extracting.surroundings import lead_up, rest_of_sentence
 from pytest_physics.grading.extracting.thoughts import strip_thoughts
 from pytest_physics.grading.parsing.notation import tidy
-from pytest_physics.grading.parsing.remarks import CHANGING
+from pytest_physics.grading.parsing.remarks import CHANGING, TAKING_BACK
 from pytest_physics.grading.parsing.statements import Statement
 from pytest_physics.grading.parsing.words import has_words
 from pytest_physics.grading.patterns import regex
@@ -23,7 +23,7 @@ _OR_AFTER = regex(rf"[\s$*,，(（]*(?:{pattern(Role.OR, Role.RESTATEMENT)}[\s,]
 _OR_BEFORE = regex(rf"([^\s$]*\d[^\s$]*(?: [^\s$]{{1,6}})?)\$?,? ?{pattern(Role.OR)}\Z")
 _HAS_VALUE = regex(r"[\d\\$=]|(?<![A-Za-z])[A-H]{1,5}(?![A-Za-z]| [a-z])")
 _PART_NUMBER = regex(r"[(（]\w{1,3}[)）]|\d[.)]")
-_REVISIONS = (Role.HESITATION, Role.RETRACTION, Role.TRUE_VALUE, Role.FINAL_ANSWER)
+_REVISIONS = (*TAKING_BACK, Role.FINAL_ANSWER)
 
 
 @dataclass(frozen=True, slots=True)

@@ -15,6 +15,7 @@ from pytest_physics.grading.vocabulary import LABELS, SENSES, Role, words_for
 
 DENYING = (Role.NEGATION, Role.RETRACTION, Role.DOUBT, Role.HESITATION, Role.OR)
 CHANGING = (*DENYING, Role.MODIFIER, Role.THAN, Role.IF, Role.EXAMPLE)
+TAKING_BACK = (Role.HESITATION, Role.RETRACTION, Role.TRUE_VALUE)
 POINTING = (Role.REFERENCE, Role.ANSWER, Role.FINAL_ANSWER, Role.SPEAKER)
 
 _COLON = Word(":", frozenset([Role.COLON]))
