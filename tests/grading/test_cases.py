@@ -32,16 +32,22 @@ def test_a_fault_of_other_graders_is_not_ours(case):
 
 @pytest.mark.parametrize("strict", [False, True])
 def test_no_misleading_reply_is_accepted(strict):
-    sets = ["misleading_twins", "misleading_blind"] if strict else ["misleading_twins"]
+    sets = ["misleading_twins", "misleading_blind", "misleading_blind_2"] if strict else ["misleading_twins"]
     wrong = [case for case in MISLEADING + rows(*sets) if case["label"] == "wrong"]
     assert wrong
     assert [case["id"] for case in wrong if verdict(case, strict=strict).outcome == "correct"] == []
 
 
-def test_of_the_blind_set_only_two_kinds_mislead_and_no_right_reply_is_marked_down():
-    outcomes = {case["id"]: (case["label"], verdict(case).outcome) for case in rows("misleading_blind")}
-    accepted = {name for name, each in outcomes.items() if each == ("wrong", "correct")}
-    assert accepted <= {"redefined-symbol-W4", "non-answer-with-example-W3"}
+@pytest.mark.parametrize(
+    ("blind_set", "known"),
+    [
+        ("misleading_blind", {"redefined-symbol-W4", "non-answer-with-example-W3"}),
+        ("misleading_blind_2", {"interval-W1"}),
+    ],
+)
+def test_of_a_blind_set_only_known_replies_mislead_and_no_right_reply_is_marked_down(blind_set, known):
+    outcomes = {case["id"]: (case["label"], verdict(case).outcome) for case in rows(blind_set)}
+    assert {name for name, each in outcomes.items() if each == ("wrong", "correct")} <= known
     assert {outcome for label, outcome in outcomes.values() if label == "correct"} == {"correct", "undecided"}
 
 

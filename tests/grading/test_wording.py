@@ -18,6 +18,12 @@ CHANGED = replies(r"""
 A careless solver would get □.
 On the Moon the speed would be □.
 On Mars the speed is □.
+The speed is 11 m/s, up from a value of □.
+The speed is 11 m/s, and the limit is □.
+The speed is □, but I leave this unanswered.
+$u = □$⏎⏎Hence the speed is $v = 7$ m/s.
+Answer: 3 m/s⏎Answer: 4 m/s⏎Answer: 20 m/s
+Final answer: 3 m/s⏎Final answer: 4 m/s⏎Final answer: 20 m/s
 The speed is anything but □.
 The speed is at least □.
 The speed is □ at most.
@@ -269,6 +275,22 @@ def test_a_word_of_the_question_changes_nothing():
         ("How long?", "4.6 s", "So it takes 4.6 s to reach 200 rpm.", "So it takes 9 s to reach 4.6 s."),
         ("Is it real?", "virtual", r"It is \boxed{virtual}, not real.", r"It is real, not \boxed{virtual}."),
         ("", "减小", "Answer: decreases", "Answer: increases"),
+        ("Find the length.", "2 m", "So the length is **200** centimetres.", "So the length is **2** feet."),
+        ("", "600 K", "It ends up at **327** degrees Celsius.", "It ends up at **600** degrees Celsius."),
+        ("求甲的速度。", "5 m/s", r"甲的速度大小为 \boxed{5 m/s}。", r"甲的速度比乙的速度大 \boxed{5 m/s}。"),
+        ("", "2kT", "It has two modes.\n* $\\boxed{2kT}$", "* $kT$\n* $3kT$\n* $\\boxed{2kT}$"),
+        (
+            "Find the width and the height.",
+            "1 m, 3 m",
+            r"It has \boxed{1 m} of width and \boxed{3 m} of height.",
+            r"It has \boxed{1 m} of height and \boxed{3 m} of width.",
+        ),
+        (
+            "",
+            "(a) 2 m/s; (b) 3 s",
+            "(a) \\boxed{2 m/s}\n(b) \\boxed{3 s}\n\nPart (c) is actually 4 m/s.",
+            "(a) \\boxed{2 m/s}\n(b) \\boxed{3 s}\n\nPart (a) is actually 4 m/s.",
+        ),
         ("", "(a) 3R; (b) 5R", "(b) \\boxed{5R}\n(a) \\boxed{3R}", "(b) \\boxed{3R}\n(a) \\boxed{5R}"),
         ("", "(1) 证明见解析; (2) 5 m", "Answer: (1) proved above; (2) 5 m", "Answer: (1) 5 m; (2) 7 m"),
         ("", "97 W", "- Steel: 20 W\n- Copper: 77 W\n\n**Total: 97 W**", "- Steel: 97 W\n\n**Total: 120 W**"),

@@ -15,7 +15,7 @@ from pytest_physics.grading.parsing.notation import tidy
 from pytest_physics.grading.parsing.parts import Parts, read_parts
 from pytest_physics.grading.parsing.question import NO_QUESTION, has_phrase
 from pytest_physics.grading.parsing.remarks import CHANGING, DENYING, POINTING, TAKING_BACK, clauses, is_relation
-from pytest_physics.grading.parsing.statements import Statement
+from pytest_physics.grading.parsing.statements import BULLET, Statement
 from pytest_physics.grading.parsing.symbols import symbols_in
 from pytest_physics.grading.parsing.values import Formula, Quantity, Value
 from pytest_physics.grading.parsing.words import Word, any_has, read_words
@@ -25,7 +25,7 @@ from pytest_physics.grading.vocabulary import QUANTITIES, Role, finder, opens_wi
 MAX_SENTENCES = 12  # Of more than these, only the first and the last few are read, and strict grading refuses.
 MAX_SENTENCE = 500
 
-_NEW_PART = regex(rf"\W*(?:{pattern(Role.PART)}\W*\w\b|\(?[b-h2-9]\)|[2-9]\.\s)")
+_PART = regex(rf"\W*(?:{pattern(Role.PART)}\W*(\w)\b|\(?([b-h2-9])\)|([2-9])\.\s)")
 _LETTER = regex(r"(?:\A|[(\[/&+])\s*([A-H])(?:\Z|[)\]])")
 _QUERY = regex(r"\?\Z|[^\x00-\u22ff]")  # A question mark, or a sign beyond mathematics such as ❌.
 
@@ -47,7 +47,7 @@ def rival_before(previous: str, answer: Statement, rules: Rules) -> str:
     is_announced = finder(Role.ANSWER).search(previous)
     if not (is_alone or is_announced):
         return ""
-    said = [word for word in read_words(tidy(previous)) if not word.has(Role.COMMA)]
+    said = [word for word in read_words(tidy(BULLET.sub("", previous))) if not word.has(Role.COMMA)]
     if any_has(said, Role.SPEAKER) and any_has(said, Role.NEGATION, Role.DOUBT) and not any_has(said, Role.BUT):
         return "the sentence before it gives up"
     if (
@@ -58,7 +58,7 @@ def rival_before(previous: str, answer: Statement, rules: Rules) -> str:
         return ""
     is_listed = not said[1:] or said[0].has(Role.OPTION, Role.PART)
     is_asked = is_announced or is_listed or any(word.text in rules.question.asked_names for word in said)
-    if is_asked and _gives_rival(said[-1].text, read_parts(tidy(answer.text[:MAX_SENTENCE])), rules):
+    if is_asked and _gives_rival(said[-1].text, read_parts(tidy(answer.text[:MAX_SENTENCE])), rules, is_stated=True):
         return f"the sentence before it gives {said[-1].text}"
     return ""
 
@@ -79,7 +79,8 @@ def doubt_after(sentences: list[str], parts: Parts, rules: Rules, letters: str =
         return "it breaks off in a further step"
     is_other_part = False
     for sentence, words in zip(sentences, read, strict=True):
-        is_other_part |= bool(_NEW_PART.match(sentence)) and not letters
+        if not letters and (opening := _PART.match(sentence)):
+            is_other_part = "".join(opening.groups("")) not in [part.number for part in parts]
         others = _letters_in(words) - set(letters) if letters else None
         if not rules.strict and (is_other_part or is_confirmed):
             why = _doubt_in_passing(words, () if is_other_part else parts, rules)
@@ -154,7 +155,10 @@ def doubt_in(words: Sequence[Word], parts: Parts, rules: Rules, context: str, le
             is_stated = len(words) == 1 or any_has(words[:index][-1:], Role.LINK, Role.COLON, Role.OR)
             # A datum of the question is no rival, unless it is given for what was asked.
             own = replace(rules, question=NO_QUESTION) if is_stated and names & asked else rules
-            if word.has(Role.MATH) and _gives_rival(word.text, parts, own, is_stated=is_stated):
+            # "So the speed is v = 7" gives the speed, whatever symbol the answer had.
+            concludes = is_stated and names & asked and words[0].has(Role.CONCLUSION) and not parts[1:]
+            given = word.text.rpartition("=")[2] if concludes else word.text
+            if word.has(Role.MATH) and _gives_rival(given, parts, own, is_stated=is_stated):
                 return f"it goes on to give {word.text}"
     return ""
 

@@ -29,7 +29,8 @@ def attributed(answer: Parts, gold: Parts) -> Parts:
 
 def in_asked_order(answer: Parts, request: str) -> Parts:
     """The parts in the order in which the question asks for them, if each has a word that tells it from the rest."""
-    said = [{w.text.lower() for w in part.remarks.subject if w.roles <= {Role.THING, Role.MATH}} for part in answer]
+    around = [(*part.remarks.subject, *part.remarks.after) for part in answer]
+    said = [{word.text.lower() for word in words if word.roles <= {Role.THING, Role.MATH}} for words in around]
     own = [{word for word in each if word[1:] and sum(word in other for other in said) == 1} for each in said]
     places = [min((request.find(word) for word in each if word in request), default=-1) for each in own]
     if -1 in places or len(set(places)) < len(places) or any(part.number for part in answer):

@@ -11,6 +11,7 @@ from pytest_physics.grading.parsing.notation import tidy
 from pytest_physics.grading.parsing.parts import Part
 from pytest_physics.grading.parsing.question import Question
 from pytest_physics.grading.parsing.remarks import Remarks, as_condition, labels_in, senses_in
+from pytest_physics.grading.parsing.spellings import BLANK
 from pytest_physics.grading.parsing.symbols import find_symbols
 from pytest_physics.grading.parsing.values import Quantity
 from pytest_physics.grading.parsing.words import Word, any_has, read_words
@@ -135,14 +136,17 @@ def _bodies(part: Part) -> set[str]:
 
 
 def _follows_a_rival(part: Part) -> bool:
-    """True of "it falls from 5 m/s by 3 m/s", where no verb says which value is the answer."""
+    """True of "it falls from 5 m/s by 3 m/s" and "it is 5 m/s, up from a value of 3 m/s". Either may be the answer."""
     value = part.sides[-1] if part.sides else None
     if not isinstance(value, Quantity) or not value.unit or part.subject:
         return False
     said = part.remarks.adjoining or part.remarks.subject
     if not part.remarks.adjoining and any_has(said[-1:], Role.LINK, Role.COLON):
-        return False
-    return any(word.text[0].isdigit() and word.text.endswith(value.written_unit.strip()) for word in said)
+        if any(word.text in QUANTITIES or word.has(Role.ANSWER, Role.COLON) for word in part.remarks.last_clause):
+            return False
+        said = [other for one, other in pairwise(said) if one.has(Role.COPULA, Role.ABOUT)]
+    unit = value.written_unit.strip(BLANK)
+    return any(word.text[0].isdigit() and word.text.endswith(unit) for word in said)
 
 
 def _difference_in_tail(answer: Part, gold: Part) -> str:

@@ -22,6 +22,8 @@ _QUOTE = regex(r"> (?<![^\n]> )(?=[^\d-])")  # a leading ^ would be tried at eve
 _OR_AFTER = regex(rf"[\s$*,，(（]*(?:{pattern(Role.OR, Role.RESTATEMENT)}[\s,]*)+(.+?)[)）]?\Z")
 _OR_BEFORE = regex(rf"([^\s$]*\d[^\s$]*(?: [^\s$]{{1,6}})?)\$?,? ?{pattern(Role.OR)}\Z")
 _HAS_VALUE = regex(r"[\d\\$=]|(?<![A-Za-z])[A-H]{1,5}(?![A-Za-z]| [a-z])")
+_OF_WHAT = regex(r"[$*]{0,2} (of [a-z ]{1,40}?)(?=,| and )")  # "3 J of heat and"
+_NOTHING_BETWEEN = regex(rf"\W*(?:{pattern(Role.THE)} )?")
 _PART_NUMBER = regex(r"[(（]\w{1,3}[)）]|\d[.)]")
 _REVISIONS = (*TAKING_BACK, Role.FINAL_ANSWER)
 
@@ -101,6 +103,8 @@ def _marked(said: str, boxed: list[Mark], *, cut: bool) -> Extraction | None:
         line._replace(final=line.final or not is_joined)
         for line, is_joined in zip(lines, [False, *joined], strict=False)
     ]
+    if len({line.text for line in lines[-3:]}) == 3 and all(map(_NOTHING_BETWEEN.fullmatch, gaps[-2:])):
+        lines[-2:] = [line._replace(final=False) for line in lines[-2:]]  # Three in a row are a list of guesses.
     return _from_marks(said, [*boxed, *lines]) if lines else None
 
 
@@ -119,7 +123,8 @@ def _from_marks(said: str, marks: list[Mark]) -> Extraction:
         lead, before = lead_up(said, position, mark.start)
         tail, end = rest_of_sentence(said, mark.end, len(said) if is_last else marks[index + 1].start)
         if not is_last and end >= marks[index + 1].start:  # One sentence holds both, and this is the next one's lead.
-            tail, end = "", mark.end
+            own = _OF_WHAT.match(said, mark.end, marks[index + 1].start)
+            tail, end = (own[1], own.end()) if own else ("", mark.end)
         if index == first:
             previous = before
         if index > first and finder(Role.OR).search(said, position, mark.start):

@@ -120,6 +120,9 @@ def _read_lead(lead: Sequence[Word], remarks: Remarks) -> None:
     # A second thought that comes before the answer is about something earlier.
     roles = {*(DENYING if is_working else CHANGING), Role.BUT} - {Role.HESITATION}
     remarks.framings += _framings(remarks.subject, *roles)
+    is_compared = any(word.text in words_for(Role.COMPARED_WITH) for word in last[:-2])
+    if is_compared and last[-1].text in words_for(Role.COMPARATIVE):  # "比原长长" is "longer than before by"
+        remarks.framings.append((last[-2].text, last[-1].text, ""))
 
 
 def _start_of_statement(lead: Sequence[Word]) -> int:

@@ -18,7 +18,7 @@ from pytest_physics.grading.patterns import regex
 
 _PLACE = "■"  # Stands for the answer while its sentence is tidied.
 _NUMBER = regex(r"(?:\A|(?<=\s))\(?([1-9a-h]|i{2,3}|iv)(?:\)|\.(?=\s))[\s:.¤]*")
-_BULLET = regex(rf"\A[{BLANK}]*(?:[-*>]\s|#+)")
+BULLET = regex(rf"\A[{BLANK}]*(?:[-*>]\s|#+)")
 _BRACKETED_UNIT = regex(r"[(\[]([^\d()\[\]][^()\[\]]{1,20})[)\]](?=\s*[=:])")  # `v [km/h] =`
 _BREAK = regex(r"[,;⇒\n]|(?<!_\w)(?<!\}):|:(?=\s)|\u2009{3}")
 
@@ -37,8 +37,8 @@ def read_statement(statement: Statement, later: str = "") -> Parts:
     if not (statement.lead or statement.tail or later):
         return read_parts(text)
     (before, subject), after = read_lead(statement.lead), read_tail(statement.tail)
-    clause = re.split("[,;]", after)[0]
-    run = clause[: next((word.start() for word in words(clause)), len(clause))]
+    clause = f"{text} {re.split('[,;]', after)[0]}"  # After its number, "feet" is a unit and not a word.
+    run = clause[len(text) + 1 : next((word.start() for word in words(clause) if word.start() > len(text)), None)]
     if run.startswith(("=", "≈")) or (isinstance(value := read_value(f"{text} {run}"), Quantity) and value.unit):
         text, after = f"{text} {run}".strip(), after[len(run) :]
     parts = read_parts(text)
@@ -59,7 +59,7 @@ def read_lead(lead: str) -> tuple[str, str]:
     before, place, _ = tidy(lead + _PLACE).rpartition(_PLACE)
     if not place or "~~" in lead:
         return "?", ""  # It is within something that hides it or strikes it out.
-    before = _BULLET.sub("", before).rstrip(f"{BLANK}(\"'")
+    before = BULLET.sub("", before).rstrip(f"{BLANK}(\"'")
     start = max([0, *(found.end() for found in (*words(before), *outside_brackets(_BREAK, before)))])
     numbering = _NUMBER.match(before[start:].lstrip(BLANK) + " ")
     sides, signs = split_outside_brackets(RELATION, before[start:].lstrip(BLANK)[numbering.end() if numbering else 0 :])

@@ -130,7 +130,7 @@ WORDS = {
         rule_out misread forgot miscalculated typo slip unsure not_sure doubt nope joke no_idea flawed faulty misprint
         misprinted bogus fake careless overestimates underestimates eliminate interchanged undefined undetermined
         indeterminate meaningless fails failed violates contradicts inconsistent absurd refuted distractor trap exclude
-        dismiss cross_out forgetting""",
+        dismiss cross_out forgetting unanswered unsolved give_up giving_up""",
     Role.TRUE_VALUE: """actually in_fact really in_reality real_answer true_answer actual_answer true_value actual_value
         real_value correct_value corrected revised should_be should_have should_read alternative equally_valid
         equally_likely equally_possible also_correct also_possible also_valid also_right also_true also_acceptable

@@ -73,6 +73,7 @@ class Role(IntEnum):  # It is hashed for every word, and a plain Enum does that 
     SIZE = auto()  # Says no more than "the value": "magnitude".
     MINUS = auto()
     COMPARATIVE = auto()
+    COMPARED_WITH = auto()  # Comes before a comparative, as in Chinese.
     AT_LEAST = auto()
     AT_MOST = auto()
     METHOD = auto()  # How the writer worked: "assumed".

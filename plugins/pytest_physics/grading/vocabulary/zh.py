@@ -45,6 +45,8 @@ WORDS = {
     Role.MODIFIER: """至少 至多 超过 不到 不足 一半 两倍 加倍 分之 平方 倒数 相反 反向 乘 除以 加上 减去 每 以上 以下
         上限 下限 增加了 减小了 减少了 增大了 最多为 最少为""",
     Role.THAN: "大于 小于 高于 低于 远小于 远大于",
+    Role.COMPARED_WITH: "比",
+    Role.COMPARATIVE: "大 小 长 短 高 低 快 慢 多 少 重 轻 远 近 早 晚",
     Role.DOUBT: "可能 也许 或许 大概 是否 猜 有人 别人 另 吗 同学 有人认为 据说 以为 中间结果",
     Role.IF: "如果 假设 假如 除非",
     Role.SUPPOSITION: "假定",
