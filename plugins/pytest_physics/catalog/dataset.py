@@ -61,10 +61,10 @@ def load_dataset(
     *,
     split: str,
     local: Path | None,
-    extras: Sequence[str] = (),
-    pinned: str | None = None,
-    row_hook: RowHook | None = None,
-    seed: int = 0,
+    extras: Sequence[str],
+    pinned: str | None,
+    row_hook: RowHook | None,
+    seed: int,
 ) -> Dataset:
     """`extras` are further files to download where the Hub has them; `pinned` is a Hub revision already chosen."""
     split_name, declared = choose_split(spec, split)
@@ -73,7 +73,8 @@ def load_dataset(
     if is_inline:
         layout, copy = _layouts(spec, declared)[0], hub.Copy(file.parent, [])
     elif not local and not path.is_absolute():
-        layout, copy = _from_hub(spec, split_name, declared, extras, pinned)
+        wanted = hub.Wanted(spec.data or "", spec.revision, spec.config, split_name or None)
+        layout, copy = hub.fetch(wanted, _layouts(spec, declared), extras, pinned)
     elif path.is_file():
         layout, copy = _from_file(spec, declared, path)
     elif path.is_dir():
@@ -142,18 +143,6 @@ def _layouts(spec: Spec, split: Split) -> list[SplitFiles]:
     """The split's own files, then its fallback's, each with its figures' folder."""
     layouts = [split, split.fallback] if split.fallback else [split]
     return [each.model_copy(update={"images": spec.images}) if each.images is None else each for each in layouts]
-
-
-def _from_hub(
-    spec: Spec, name: str, split: Split, extras: Sequence[str], pinned: str | None
-) -> tuple[SplitFiles, hub.Copy]:
-    layouts = _layouts(spec, split)
-    wanted = [
-        hub.Wanted(spec.data or "", spec.revision, spec.config, name or None, each.files, each.images or "")
-        for each in layouts
-    ]
-    chosen, copy = hub.fetch(wanted, extras, pinned)
-    return layouts[wanted.index(chosen)], copy
 
 
 def _from_file(spec: Spec, split: Split, table: Path) -> tuple[SplitFiles, hub.Copy]:

@@ -14,6 +14,7 @@ from functools import partial
 from pathlib import Path, PurePosixPath
 from typing import TypeVar
 
+from pytest_physics.catalog.spec import SplitFiles
 from pytest_physics.catalog.splits import CARD, choose_layout, split_tables
 from pytest_physics.core.errors import UsageError
 from pytest_physics.core.text import one_line, some
@@ -44,20 +45,20 @@ class Copy:
 
 @dataclass(frozen=True)
 class Wanted:
-    """One layout of a split. Earlier downloads are found by a hash of these fields."""
+    """A split of a dataset. Earlier downloads are found by a hash that includes these fields."""
 
     repo: str
     revision: str | None
     config: str | None
     split: str | None
-    files: Sequence[str]
-    images: str
 
 
-def fetch(layouts: Sequence[Wanted], extras: Sequence[str] = (), pinned: str | None = None) -> tuple[Wanted, Copy]:
+def fetch(
+    wanted: Wanted, layouts: Sequence[SplitFiles], extras: Sequence[str], pinned: str | None
+) -> tuple[SplitFiles, Copy]:
     """The best layout that the newest revision has; or, without the Hub, the last one that was downloaded whole."""
-    repo, asked = layouts[0].repo, pinned or layouts[0].revision
-    notes = [_note_path(layouts[: place + 1]) for place in range(len(layouts))]
+    repo, asked = wanted.repo, pinned or wanted.revision
+    notes = [_note_path(wanted, layouts[: place + 1]) for place in range(len(layouts))]
     saved = ((layout, copy) for layout, note in zip(layouts, notes, strict=True) if (copy := _read_note(note)))
     last = next(saved, None)
     current = last[1].revision if last and set(extras) <= set(last[1].extras) else None
@@ -68,7 +69,7 @@ def fetch(layouts: Sequence[Wanted], extras: Sequence[str] = (), pinned: str | N
         with calling_hub():
             if (revision := commit_of(repo, asked)) == current and last:
                 return last
-            layout, copy = _download(layouts, extras, revision)
+            layout, copy = _download(wanted, layouts, extras, revision)
             _write_note(notes[place := layouts.index(layout)], copy)
             for outdated in notes[:place]:
                 outdated.unlink(missing_ok=True)
@@ -137,27 +138,29 @@ def _within(seconds: float, call: Callable[[], Answer]) -> Answer:
         raise TimeoutError(f"no answer in {seconds:g} s") from None
 
 
-def _download(layouts: Sequence[Wanted], extras: Sequence[str], revision: str) -> tuple[Wanted, Copy]:
+def _download(
+    wanted: Wanted, layouts: Sequence[SplitFiles], extras: Sequence[str], revision: str
+) -> tuple[SplitFiles, Copy]:
     from huggingface_hub import HfApi, hf_hub_download, snapshot_download
 
-    repo = layouts[0].repo
+    repo = wanted.repo
     # The download lists the files too, but would wait for ever.
     names = _within(LIST_WITHIN, partial(HfApi().list_repo_files, repo, repo_type="dataset", revision=revision))
     try:
-        wanted = choose_layout(layouts, lambda pattern: bool(fnmatch.filter(names, pattern)))
+        layout = choose_layout(layouts, lambda pattern: bool(fnmatch.filter(names, pattern)))
     except FileNotFoundError as missing:
         raise Unavailable(f"{repo} on the Hub has {missing}") from None
-    patterns = files = list(wanted.files)
+    patterns = files = list(layout.files)
     if not files:
         card = hf_hub_download(repo, CARD, repo_type="dataset", revision=revision) if CARD in names else None
         files = split_tables(repo, names, Path(card) if card else None, wanted.config, wanted.split)
         patterns = list(map(glob.escape, files))
     print(f"downloading {repo} from the Hub: {some(files, 2)}", file=sys.stderr)
     root = snapshot_download(repo, repo_type="dataset", revision=revision, allow_patterns=[*patterns, *extras])
-    return wanted, Copy(Path(root), files, revision, extras, _figure_files(files, wanted.images, names))
+    return layout, Copy(Path(root), files, revision, extras, _figure_files(files, layout.images, names))
 
 
-def _figure_files(tables: Sequence[str], images: str, names: Sequence[str]) -> list[str]:
+def _figure_files(tables: Sequence[str], images: str | None, names: Sequence[str]) -> list[str]:
     if images:
         return [name for name in names if PurePosixPath(name).is_relative_to(images)]
     pictures = [name for name in names if name.lower().endswith(_FIGURE_SUFFIXES)]
@@ -168,11 +171,12 @@ def _figure_files(tables: Sequence[str], images: str, names: Sequence[str]) -> l
     return pictures
 
 
-def _note_path(layouts: Sequence[Wanted]) -> Path:
+def _note_path(wanted: Wanted, layouts: Sequence[SplitFiles]) -> Path:
     """Where a download of the last of these layouts is noted, made because the Hub lacked the others."""
     from huggingface_hub import constants
 
-    key = fingerprint(constants.ENDPOINT, *map(vars, layouts))[:24]
+    described = (vars(wanted) | {"files": each.files, "images": each.images or ""} for each in layouts)
+    key = fingerprint(constants.ENDPOINT, *described)[:24]
     return Path(constants.HF_ASSETS_CACHE) / "pytest-physics" / f"{key}.json"
 
 

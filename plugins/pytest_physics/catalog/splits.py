@@ -4,10 +4,11 @@ import glob
 import tempfile
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path, PurePosixPath
-from typing import Any, Protocol, TypeVar
+from typing import Any
 
 import yaml
 
+from pytest_physics.catalog.spec import SplitFiles
 from pytest_physics.catalog.tables import is_table
 from pytest_physics.core.errors import UsageError
 from pytest_physics.core.text import one_line, suggest
@@ -15,17 +16,7 @@ from pytest_physics.core.text import one_line, suggest
 CARD = "README.md"
 
 
-class HasFiles(Protocol):
-    @property
-    def files(self) -> Sequence[str]: ...
-    @property
-    def images(self) -> str | None: ...
-
-
-Candidate = TypeVar("Candidate", bound=HasFiles)
-
-
-def choose_layout(layouts: Sequence[Candidate], has: Callable[[str], bool]) -> Candidate:
+def choose_layout(layouts: Sequence[SplitFiles], has: Callable[[str], bool]) -> SplitFiles:
     """The first layout whose tables and figures are there, or else whose tables are. `has` takes a pattern.
 
     Raises FileNotFoundError, with the end of a sentence that says what is missing.
