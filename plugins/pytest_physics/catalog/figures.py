@@ -88,14 +88,12 @@ class FigureFinder:
         if isinstance(figure, bytes):
             yield figure
         elif _PRINTED.match(text := figure.strip()):
-            for each in _printed_figures(text):
-                yield from self._parts(each)
+            yield from self._cell_parts(_printed_figures(text))
         elif text.startswith(("![", "<")) and _MARKUP.search(text):
             for each in filter(None, _MARKUP.split(text)):  # what stands between the links is read too
                 yield from self._parts(_TAG.sub("\n", each).strip(" \t\r\n;|,"))
         elif text.startswith("[") and text.endswith("]"):
-            for each in _LISTED.findall(text[1:-1]):
-                yield from self._parts("".join(each))
+            yield from self._cell_parts(["".join(each) for each in _LISTED.findall(text[1:-1])])
         elif start := _BASE64.match(text):
             first, *rest = _NEXT_BASE64.split(text[start.end() :], maxsplit=1)
             try:
@@ -105,8 +103,7 @@ class FigureFinder:
             for each in rest:
                 yield from self._parts(each)
         elif _SEPARATOR.search(text) and not self._folder_of(text):
-            for each in _SEPARATOR.split(text):
-                yield from self._parts(each)
+            yield from self._cell_parts(_SEPARATOR.split(text))
         elif text.lower() not in NO_VALUE:
             yield text
 

@@ -77,14 +77,9 @@ def prepare(data: bytes, max_bytes: float) -> Image:
     kind = "JPEG" if opened.format == "MPO" else opened.format or ""
     image = Image(data, _MIME.get(kind, ""))
     fits = image.base64_size <= max_bytes and max(opened.size) <= MAX_SIDE
+    is_plain_png = kind == "PNG" and opened.mode in ("RGB", "L") and not opened.has_transparency_data
     # A plain PNG is checked by its checksums, which costs a hundredth of decoding it.
-    if (
-        kind == "PNG"
-        and fits
-        and opened.mode in ("RGB", "L")
-        and not opened.has_transparency_data
-        and b"eXIf" not in data
-    ):
+    if is_plain_png and fits and b"eXIf" not in data:
         opened.verify()
         return image
 
