@@ -141,10 +141,9 @@ class AnswerKey:
 
 def units_in(cell: Any) -> list[str]:
     """One unit, or one for each part. It is empty for a part that has none."""
-    items = cell_items(cell)
-    return [
-        "" if _NO_UNIT.fullmatch(text) else text for text in ([cell_text(cell).strip()] if items is None else items)
-    ]
+    if (items := cell_items(cell)) is None:
+        items = [cell_text(cell).strip()]
+    return ["" if _NO_UNIT.fullmatch(text) else text for text in items]
 
 
 def are_units(cells: Iterable[Any], *, more_than: float) -> bool:

@@ -53,7 +53,7 @@ def cautions(benchmark: Benchmark, samples: Sequence[Sample]) -> Iterator[str]:
     yield from benchmark.data.column_map.unmatched
     yield from _unused_columns(benchmark)
     asked = [sample for sample in samples if not sample.fault and (sample.gold or sample.solution)]
-    mapped = benchmark.data.column_map.mapped
+    mapped, switched_off = benchmark.data.column_map.mapped, benchmark.data.column_map.switched_off
     found = {
         "an option's letter for a gold, but no options in the prompt": _letters_without_options(benchmark, asked),
         "a gold that is a fragment of something longer": [s for s in asked if is_fragment(s.parts or s.gold)],
@@ -61,7 +61,9 @@ def cautions(benchmark: Benchmark, samples: Sequence[Sample]) -> Iterator[str]:
         "a mapping, such as a chat message, for a question or a gold; pick its text with a template": [
             s for s in asked if _PRINTED_MAPPING.match(s.question) or _PRINTED_MAPPING.match(s.gold)
         ],
-        "a picture in the question or the options, but no figure for it": _marks_without_figures(benchmark, asked),
+        "a picture in the question or the options, but no figure for it": [
+            s for s in asked if "image" not in switched_off and _lacks_figures(benchmark, s)
+        ],
         "no figure, but a picture beside its JSON file; name that under 'image'": _pictures_beside(benchmark, asked),
         "no points, and so no part in the exam score": [s for s in asked if "points" in mapped and not s.points],
     }
@@ -96,13 +98,12 @@ def _unused_columns(benchmark: Benchmark) -> Iterator[str]:
                 f"add 'columns: {{{role}: {f'[{listed}]' if wanted[1:] else listed}}}' "
                 f"or 'ignore: [{', '.join(names)}]'"
             )
-    for name in (
-        name for name in unseen if name in _CONTEXT_NAMES and not all(is_blank(row.get(name)) for row in rows)
-    ):
-        yield (
-            f"the column '{name}' may hold a part of the problem that is not sent; in the YAML file, "
-            f"add \"columns: {{question: '{{{{ {name} }}}} {{{{ question }}}}'}}\" or 'ignore: [{name}]'"
-        )
+    for name in unseen:
+        if name in _CONTEXT_NAMES and not all(is_blank(row.get(name)) for row in rows):
+            yield (
+                f"the column '{name}' may hold a part of the problem that is not sent; in the YAML file, "
+                f"add \"columns: {{question: '{{{{ {name} }}}} {{{{ question }}}}'}}\" or 'ignore: [{name}]'"
+            )
     if notes := [name for name in unseen if name in data.notes_of_files]:
         yield f"a first row gives {_named(notes)} for its whole file; to send it, put {{{{ {notes[0]} }}}} in 'prompt'"
 
@@ -163,12 +164,6 @@ def _shows_options(benchmark: Benchmark, sample: Sample) -> bool:
 
 def _has_unreadable_unit(sample: Sample) -> bool:
     return not all(map(reads_as_unit, filter(None, [sample.unit] if isinstance(sample.unit, str) else sample.unit)))
-
-
-def _marks_without_figures(benchmark: Benchmark, samples: Sequence[Sample]) -> list[Sample]:
-    if "image" in benchmark.data.column_map.switched_off:
-        return []
-    return [each for each in samples if _lacks_figures(benchmark, each)]
 
 
 def _lacks_figures(benchmark: Benchmark, sample: Sample) -> bool:

@@ -124,4 +124,4 @@ def _contradictions(new: Erratum, earlier: Sequence[Erratum], sample: Sample) ->
 def _new_gold(erratum: Erratum, sample: Sample) -> str:
     """Where the problem has options, it must name one, by its letter or its text. Raises ValueError."""
     options = sample.options or dict.fromkeys(sample.choices if gold_letters(sample.gold) else "", "")
-    return lettered_gold(erratum.value, dict(options), None) if options else erratum.value
+    return lettered_gold(erratum.value, options, None) if options else erratum.value

@@ -5,7 +5,8 @@ import re
 import unicodedata
 from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
-from string import ascii_uppercase
+from itertools import pairwise, takewhile
+from string import ascii_lowercase, ascii_uppercase
 from typing import Any
 
 from rapidfuzz import fuzz
@@ -29,10 +30,9 @@ def option_columns(columns: Collection[str]) -> tuple[str, ...]:
     if name := next((name for name in ("options", "choices") if name in columns), ""):
         return (name,)
     for prefix in _PREFIXES:
-        names = [prefix + letter for letter in ascii_uppercase.lower()]
-        count = next((index for index, name in enumerate(names) if name not in columns), len(names))
-        if count > 1:
-            return tuple(names[:count])
+        names = (prefix + letter for letter in ascii_lowercase)
+        if len(found := tuple(takewhile(lambda name: name in columns, names))) > 1:
+            return found
     return ()
 
 
@@ -52,12 +52,12 @@ def read_options(cell: Any) -> dict[str, str]:
     if len(items) > len(ascii_uppercase):
         return {}
     options = _filled(dict(zip(ascii_uppercase, items, strict=False)))
-    labels = [re.match(_LABEL.format(letter), text, re.IGNORECASE) for letter, text in options.items()]
-    if all(labels):
-        return {
-            letter: label.string[label.end() :].strip() for letter, label in zip(options, labels, strict=True) if label
-        }
-    return options
+    unlabelled = {}
+    for letter, text in options.items():
+        if not (label := re.match(_LABEL.format(letter), text, re.IGNORECASE)):
+            return options
+        unlabelled[letter] = text[label.end() :].strip()
+    return unlabelled
 
 
 def _filled(options: Options) -> dict[str, str]:
@@ -71,10 +71,7 @@ def _split(text: str) -> list[str]:
         return list(quoted.values())
     starts = [label.start() for label in _labels(text, ascii_uppercase)]
     if len(starts) > 1 and starts[0] == 0:
-        return [
-            text[start:end].strip().rstrip(",;|").strip()
-            for start, end in zip(starts, [*starts[1:], None], strict=True)
-        ]
+        return [text[start:end].strip().rstrip(",;|").strip() for start, end in pairwise([*starts, len(text)])]
     separator = next((each for each in "\n|;" if each in text), "\n")
     return [each.strip() for each in text.split(separator) if each.strip()]
 

@@ -26,9 +26,8 @@ class Problems:
     samples: list[Sample]
     sources: dict[str, str]  # the table of each sample, by its key
     taken: dict[str, tuple[str, ...]]  # the columns that give units and options, if any do
-    left_out: frozenset[
-        tuple[str, str]
-    ]  # the ids, each with a language or none, that name only rows which `where` drops
+    # The ids, each with a language or none, that name only rows which `where` drops.
+    left_out: frozenset[tuple[str, str]]
 
 
 @dataclass(frozen=True, slots=True)
