@@ -3,6 +3,7 @@
 import glob
 import tempfile
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from pathlib import Path, PurePosixPath
 from typing import Any
 
@@ -71,10 +72,8 @@ def split_tables(
             raise UsageError(f"{source} has no split '{split}'; {suggest(split, patterns)}")
         found = []
         for pattern in patterns[split]:
-            try:
+            with suppress(FileNotFoundError):  # it offers several patterns for a split, and most match nothing
                 found += sorted(resolve_pattern(_inside(source, pattern), base))
-            except FileNotFoundError:
-                continue  # it offers several patterns for a split, and most match nothing
     if not found:
         raise UsageError(f"{source} has no table in its split '{split}'")
     return [Path(file).relative_to(root).as_posix() for file in dict.fromkeys(found)]

@@ -18,7 +18,7 @@ def read(path: Path, layout: Layout) -> Iterator[Row]:
     try:
         with _open(path) as file:
             names = {each.name: layout.name(each.name) for each in file.schema_arrow}
-            binary = {each.name for each in file.schema_arrow if _is_binary(each.type)}
+            binary = {each.name for each in file.schema_arrow if "binary" in str(each.type)}
             figures = [name for name in names if names[name] in layout.figure_columns or name in binary]
             text = [name for name in names if name not in figures]
             number, lock = 0, threading.Lock()
@@ -34,10 +34,6 @@ def read(path: Path, layout: Layout) -> Iterator[Row]:
 
 def _open(path: Path) -> Any:
     return pq.ParquetFile(path, buffer_size=1 << 20, pre_buffer=False)
-
-
-def _is_binary(kind: Any) -> bool:
-    return "binary" in str(kind)
 
 
 class _FigureColumn:

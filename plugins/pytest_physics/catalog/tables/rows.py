@@ -151,12 +151,11 @@ def named_rows(
     names = [layout.name(str(cell)) for cell in header]
     if repeated := sorted({name for name in names if name and names.count(name) > 1}):
         raise UsageError(f"{path}: the column '{repeated[0]}' appears twice; rename one")
-    width = max(index for index, name in enumerate(names) if name) + 1
     for number, values in grid:
         if not any(str(value).strip() for value in values) or values == list(header):
             continue
         cells = dict.fromkeys(filter(None, names), "") | {n: v for n, v in zip(names, values, strict=False) if n}
-        is_overfull = any(str(value).strip() for value in values[max(width, len(names)) :])
+        is_overfull = any(str(value).strip() for value in values[len(names) :])
         fault = "it has more cells than the header; put a value that holds the separator in quotes"
         yield Row(
             f"row {number}", layout.spool.defer_heavy_cells(cells, layout.figure_columns), fault if is_overfull else ""

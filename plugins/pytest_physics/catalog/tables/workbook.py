@@ -6,6 +6,7 @@ import warnings
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import chain
 from pathlib import Path
 from typing import Any, NamedTuple
 from xml.etree.ElementTree import ParseError
@@ -71,12 +72,7 @@ def _add_pictures(row: Row, pictures: Sequence[Picture], header: Sequence[str], 
 def _without_lost_cells(row: Row, layout: Layout) -> Row:
     lost = {name: cell for name, cell in row.cells.items() if isinstance(cell, _Lost)}
     row.cells.update({name: cell.stand_in for name, cell in lost.items()})
-    vital = [
-        name
-        for group in (*layout.required, layout.vital_columns, layout.figure_columns)
-        for name in group
-        if name in lost
-    ]
+    vital = [name for name in chain(*layout.required, layout.vital_columns, layout.figure_columns) if name in lost]
     return row._replace(fault=f"its '{vital[0]}' {lost[vital[0]].cause}") if vital else row
 
 
