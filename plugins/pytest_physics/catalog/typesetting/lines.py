@@ -74,16 +74,14 @@ def _math(formula: Formula, width: float) -> Iterable[_Piece]:
     return [_Piece(box, stands_alone=len(boxes) > 1) for box in boxes]
 
 
-def _unbreakable_runs(pieces: Iterable[_Piece], width: float) -> Iterator[Box]:
+def _unbreakable_runs(pieces: Iterable[_Piece], width: float) -> list[Box]:
     """Pieces joined where a line should not break between them, such as a formula and the comma after it."""
-    run: list[_Piece] = []
+    runs: list[list[_Piece]] = []
     for piece in pieces:
-        if run and (_may_break(run[-1], piece) or sum(each.box.width for each in (*run, piece)) > width):
-            yield in_a_row(each.box for each in run)
-            run = []
-        run.append(piece)
-    if run:
-        yield in_a_row(each.box for each in run)
+        if not runs or _may_break(runs[-1][-1], piece) or sum(each.box.width for each in (*runs[-1], piece)) > width:
+            runs.append([])
+        runs[-1].append(piece)
+    return [in_a_row(each.box for each in run) for run in runs]
 
 
 def _may_break(before: _Piece, after: _Piece) -> bool:
@@ -94,19 +92,19 @@ def _may_break(before: _Piece, after: _Piece) -> bool:
     return before.stands_alone or after.stands_alone
 
 
-def _wrapped(pieces: Iterable[_Piece], width: float) -> Iterator[Box]:
-    line: list[Box] = []
+def _wrapped(pieces: Iterable[_Piece], width: float) -> list[Box]:
+    lines: list[list[Box]] = []
     gap: list[Box] = []
     for box in _unbreakable_runs(pieces, width):
         if not box.marks:
-            gap = [_SPACE] if line else []
+            gap = [_SPACE]
             continue
-        if line and sum(each.width for each in (*line, *gap, box)) > width:
-            yield _spaced(in_a_row(line))
-            line, gap = [], []
-        line, gap = [*line, *gap, box], []
-    if line:
-        yield _spaced(in_a_row(line))
+        if lines and sum(each.width for each in (*lines[-1], *gap, box)) <= width:
+            lines[-1] += [*gap, box]
+        else:
+            lines.append([box])
+        gap = []
+    return [_spaced(in_a_row(line)) for line in lines]
 
 
 def _spaced(line: Box) -> Box:
