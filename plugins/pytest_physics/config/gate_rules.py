@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal, get_args
 
 from pytest_physics.config.yaml_files import Strict
@@ -38,7 +38,7 @@ class GateSpec(Strict):
                 rule = parse_rule(kind, text, self.lower_bound)
                 inner = rule.scope.removeprefix(within + "::") if rule.scope != within else ""
                 scope = "::".join(filter(None, (within, inner))) if within else rule.scope
-                rules.append(GateRule(kind, scope, rule.threshold, rule.is_share, rule.lower_bound))
+                rules.append(replace(rule, scope=scope))
         return rules
 
 

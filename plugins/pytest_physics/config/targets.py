@@ -154,7 +154,7 @@ class Target:
         return f"--judge-{name}" if self.is_judge else "--param" if name == "param" else f"--api-{name}"
 
     def merged_params(self, defaults: Mapping[str, JsonValue]) -> Json:
-        return _overlay(defaults, self.params, keep_nulls=False)
+        return {name: value for name, value in _overlay(defaults, self.params).items() if value is not None}
 
     @property
     def key(self) -> str:
@@ -274,7 +274,7 @@ def _target(
         or (len(named_key) > 30 and not named_key.isupper() and named_key not in os.environ)
     ):
         raise UsageError(f"the key of {name} must be given as the name of an environment variable, not as the key")
-    params = _overlay(entry.params, flags.params, keep_nulls=True)
+    params = _overlay(entry.params, flags.params)
     if reserved := {"model", "messages", "n", *(["input"] if api == "responses" else [])} & params.keys():
         raise UsageError(f"'{min(reserved)}' cannot be set as a parameter; use --model, the prompt or --repeats")
     return Target(
@@ -293,11 +293,11 @@ def _target(
     )
 
 
-def _overlay(under: Mapping[str, JsonValue], over: Mapping[str, JsonValue], *, keep_nulls: bool) -> Json:
+def _overlay(under: Mapping[str, JsonValue], over: Mapping[str, JsonValue]) -> Json:
     """The spellings of the token limit are one setting, so each replaces all."""
     if any(over.get(name) is not None for name in TOKEN_LIMITS) or "max_output_tokens" in over:
         under = {name: value for name, value in under.items() if name not in TOKEN_LIMITS}
-    return {name: value for name, value in {**under, **over}.items() if keep_nulls or value is not None}
+    return {**under, **over}
 
 
 def _base_url(text: str) -> str:
@@ -309,9 +309,8 @@ def _base_url(text: str) -> str:
     if not is_valid:
         sources = "--api-url, --judge-url, OPENAI_BASE_URL or physics.yaml"
         raise UsageError(f"a URL in {sources} must start with http:// or https://, as in http://localhost:8000/v1")
-    return parts._replace(
-        path=re.sub(f"({'|'.join(api.path for api in APIS.values())})$", "", parts.path.rstrip("/"))
-    ).geturl()
+    path = re.sub(f"({'|'.join(api.path for api in APIS.values())})$", "", parts.path.rstrip("/"))
+    return parts._replace(path=path).geturl()
 
 
 def _has_secret_word(parameter: str) -> bool:
