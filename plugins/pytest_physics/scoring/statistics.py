@@ -1,6 +1,7 @@
 """Intervals and tests for accuracies, and for paired differences between them."""
 
 import math
+from bisect import bisect_left
 from collections import Counter
 from collections.abc import Collection, Sequence
 from statistics import NormalDist
@@ -62,13 +63,9 @@ def paired_interval(differences: Sequence[float]) -> tuple[float, float]:
 
 def detectable_drop(count: int, gained: int, alpha: float) -> float | None:
     """The smallest net drop that would be significant beside this many gains; None if no drop could be."""
-    low, high = 1, count - 2 * gained
-    if high < low or mcnemar(gained + high, gained) > alpha:
-        return None
-    while low < high:
-        middle = (low + high) // 2
-        low, high = (low, middle) if mcnemar(gained + middle, gained) <= alpha else (middle + 1, high)
-    return low / count
+    drops = range(1, count - 2 * gained + 1)
+    first = bisect_left(drops, True, key=lambda drop: mcnemar(gained + drop, gained) <= alpha)
+    return drops[first] / count if first < len(drops) else None
 
 
 def widened(interval: tuple[float, float], count: int) -> tuple[float, float]:
