@@ -9,12 +9,12 @@ from pytest_physics.config.gate_rules import SCORE_KINDS, GateRule
 from pytest_physics.core.text import percent, plural
 from pytest_physics.core.values import Result
 from pytest_physics.core.verdict import Outcome
-from pytest_physics.scoring.pairing import change, pair_up
+from pytest_physics.scoring.pairing import after_stopping, change, pair_up
 from pytest_physics.scoring.run import Results, Run
 from pytest_physics.scoring.scopes import within
 from pytest_physics.scoring.scoreboard import Change, Gate, GateStatus
 from pytest_physics.scoring.scores import by_sample, observations, score
-from pytest_physics.scoring.statistics import ALPHA, mcnemar, samples_to_show, widened, wilson
+from pytest_physics.scoring.statistics import ALPHA, mcnemar, samples_to_show, wilson
 
 _SLACK = 1e-9  # 7 of 10 meets 0.7, whatever floating point makes of either
 COUNTED = {"max_errors": Outcome.ERROR, "max_truncated": Outcome.TRUNCATED, "max_undecided": Outcome.UNDECIDED}
@@ -183,7 +183,7 @@ def _settled(rule: GateRule, status: GateStatus, so_far: _Finding) -> _Finding:
     """The usual verdict does not apply to a part of the samples that was chosen by looking at them."""
     if moved := so_far.comparison:
         facts = f"{percent(moved.before)} → {percent(moved.after)} on {plural(moved.paired, 'paired sample')}"
-        moved = replace(moved, interval=widened(moved.interval, moved.paired))
+        moved = after_stopping(moved)
     else:
         bound = "accuracy's lower bound" if rule.lower_bound else "accuracy"
         what = {"min_accuracy": bound, "min_process": "process score"}.get(rule.kind, rule.kind.removeprefix("max_"))

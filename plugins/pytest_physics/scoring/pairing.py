@@ -12,10 +12,10 @@ from pytest_physics.core.grouping import grouped
 from pytest_physics.core.text import plural
 from pytest_physics.core.values import Result
 from pytest_physics.core.verdict import Outcome
-from pytest_physics.scoring.run import Results
+from pytest_physics.scoring.run import Results, Run
 from pytest_physics.scoring.scoreboard import Change, Difference, Gain, Scoreboard, VariantGain
 from pytest_physics.scoring.scores import MAY_BE_RIGHT, by_sample, share_right
-from pytest_physics.scoring.statistics import ALPHA, detectable_drop, paired_interval, paired_p_value
+from pytest_physics.scoring.statistics import ALPHA, detectable_drop, paired_interval, paired_p_value, widened
 
 
 @dataclass(frozen=True, slots=True)
@@ -88,37 +88,42 @@ def _change(pairs: Sequence[Pair], alpha: float) -> Change:
     )
 
 
-def variant_gains(results: dict[str, list[Result]], benchmarks: dict[str, BenchmarkInfo]) -> list[VariantGain]:
+def after_stopping(moved: Change) -> Change:
+    """With an interval that holds after stopping early."""
+    return replace(moved, interval=widened(moved.interval, moved.paired))
+
+
+def variant_gains(run: Run) -> list[VariantGain]:
     """Each variant against its benchmark's default, on the samples that both could ask."""
+    results, benchmarks = run.by_benchmark(), run.benchmarks
     gains = []
     for base, names in grouped(benchmarks, lambda name: benchmarks[name].base).items():
         reference = base if base in names else names[0]
         for name in (name for name in names if name != reference):
-            if not (pairs := pair_up(results.get(reference, []), results.get(name, []), same_figures=False)):
-                continue
-            field = benchmarks[name].gains_by
-            groups = grouped(pairs, lambda pair: pair.sample.fields.get(field, ["unknown"])[0]) if field else {}  # noqa: B023
-            is_blind = benchmarks[reference].sends_figures and not benchmarks[name].sends_figures
-            whole, by = _gain(pairs, is_blind), {value: _gain(groups[value], is_blind) for value in sorted(groups)}
-            unseen = _without_figure(pairs) if is_blind else None
-            gains.append(
-                VariantGain(
-                    **vars(whole), benchmark=name, reference=reference, split_by=field, by=by, with_figure=unseen
-                )
-            )
+            if pairs := pair_up(results[reference], results[name], same_figures=False):
+                gains.append(_variant_gain(run, name, reference, pairs))
     return gains
 
 
-def _gain(pairs: list[Pair], is_blind: bool) -> Gain:
-    moved, unseen = change(pairs), _without_figure(pairs) if is_blind else None
-    kept = {each.name: getattr(moved, each.name) for each in fields(Difference)}
-    return Gain(**kept, solved_without_figure=unseen.after if unseen else None)
+def _variant_gain(run: Run, name: str, reference: str, pairs: list[Pair]) -> VariantGain:
+    field = run.benchmarks[name].gains_by
+    is_blind = run.benchmarks[reference].sends_figures and not run.benchmarks[name].sends_figures
 
+    def without_figure(part: list[Pair]) -> Change | None:
+        """A problem that never had a figure says nothing of what seeing is worth."""
+        with_figure = [pair for pair in part if pair.had_figure]
+        return change(with_figure) if is_blind and with_figure else None
 
-def _without_figure(pairs: list[Pair]) -> Change | None:
-    """A problem that never had a figure says nothing of what seeing is worth."""
-    with_figure = [pair for pair in pairs if pair.had_figure]
-    return change(with_figure) if with_figure else None
+    def gain(part: list[Pair]) -> Gain:
+        moved = after_stopping(change(part)) if run.settlement else change(part)
+        kept = {each.name: getattr(moved, each.name) for each in fields(Difference)}
+        unseen = without_figure(part)
+        return Gain(**kept, solved_without_figure=unseen.after if unseen else None)
+
+    groups = grouped(pairs, lambda pair: pair.sample.fields.get(field, ["unknown"])[0]) if field else {}
+    by = {value: gain(groups[value]) for value in sorted(groups)}
+    whole, unseen = gain(pairs), without_figure(pairs)
+    return VariantGain(**vars(whole), benchmark=name, reference=reference, split_by=field, by=by, with_figure=unseen)
 
 
 def require_unbiased(baseline: Results) -> None:

@@ -12,16 +12,8 @@ from pytest_physics.scoring.errata import errata_score
 from pytest_physics.scoring.gates import apply_gates, conclude
 from pytest_physics.scoring.pairing import differences, variant_gains
 from pytest_physics.scoring.run import Results, Run
-from pytest_physics.scoring.scoreboard import (
-    SCHEMA_VERSION,
-    Baseline,
-    BenchmarkScore,
-    Gain,
-    Scoreboard,
-    VariantGain,
-)
+from pytest_physics.scoring.scoreboard import SCHEMA_VERSION, Baseline, BenchmarkScore, Scoreboard
 from pytest_physics.scoring.scores import detailed_score, diagnosis, repeat_scores
-from pytest_physics.scoring.statistics import widened
 from pytest_physics.scoring.usage import adaptations, distinct_params, iso_time, run_usage
 
 _PACKAGES = ("pytest-physics", "pytest", "httpx", "sympy", "pint", "pillow")
@@ -30,7 +22,6 @@ _SOURCES = ("hint_source", "picture")  # the keys of `Result.input` that say who
 
 def summarise(run: Run, baseline: Results | None) -> Scoreboard:
     groups, gates = run.by_benchmark(), apply_gates(run, baseline)
-    gains = variant_gains(groups, run.benchmarks)
     status, conclusion = conclude(run, gates)
     board = Scoreboard(
         schema_version=SCHEMA_VERSION,
@@ -49,7 +40,7 @@ def summarise(run: Run, baseline: Results | None) -> Scoreboard:
         spent=run.spent,
         gates=gates,
         benchmarks={name: _benchmark(groups[name], about, run) for name, about in run.benchmarks.items()},
-        variant_gains=[_after_stopping(gain) for gain in gains] if run.settlement else gains,
+        variant_gains=variant_gains(run),
         notes=list(dict.fromkeys([*run.notes, *adaptations(run.results)])),
     )
     if not baseline:
@@ -58,11 +49,6 @@ def summarise(run: Run, baseline: Results | None) -> Scoreboard:
     return replace(
         board, baseline=Baseline(folder=str(baseline.folder), model=theirs.model, warnings=differences(board, theirs))
     )
-
-
-def _after_stopping(gain: VariantGain) -> VariantGain:
-    by: dict[str, Gain] = {name: replace(g, interval=widened(g.interval, g.paired)) for name, g in gain.by.items()}
-    return replace(gain, interval=widened(gain.interval, gain.paired), by=by)
 
 
 def _benchmark(results: list[Result], about: BenchmarkInfo, run: Run) -> BenchmarkScore:
