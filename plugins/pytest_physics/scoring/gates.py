@@ -92,7 +92,6 @@ def _status(run: Run, gates: list[Gate]) -> tuple[Status, str]:
     samples = {(result.benchmark, result.key) for result in run.results if result.outcome is not Outcome.SKIPPED}
     misses = {(r.benchmark, r.key) for r in run.results if r.outcome not in (Outcome.CORRECT, Outcome.SKIPPED)}
     is_strict = not has_score_gate and not run.settings.shard
-    failed_tests = f"{plural(run.other_failures, 'ordinary test')} failed"
 
     if invalid := _invalidity(run, gates):
         return Status.INVALID, invalid
@@ -105,7 +104,7 @@ def _status(run: Run, gates: list[Gate]) -> tuple[Status, str]:
         advice = "" if early or _bias(run) else "; to gate on the rate instead, add --min-accuracy=X"
         return Status.FAILED, f"{len(misses):,} of {plural(len(samples), 'sample')} not correct{early}{advice}"
     if run.other_failures and (run.is_complete or is_strict):
-        return Status.FAILED, failed_tests
+        return Status.FAILED, f"{plural(run.other_failures, 'ordinary test')} failed"
     if not run.is_complete:
         return Status.INVALID, _progress(run)
     if shard := run.settings.shard:
@@ -219,30 +218,25 @@ def _drop(rule: GateRule, before: list[Result], after: list[Result], alpha: floa
     if not (pairs := pair_up(before, after)):
         return _Finding("unknown", None, "no scored sample is the same problem in the baseline")
 
-    def fails(moved: Change) -> bool:
-        return -moved.change > rule.threshold + _SLACK and moved.is_significant
-
     moved = change(pairs, alpha)
     drop, limit = -moved.change, f"{100 * rule.threshold:g}"
+    is_past = drop > rule.threshold + _SLACK
     unpaired = len(by_sample(after)) - len(pairs)
     facts = f"{percent(moved.before)} → {percent(moved.after)} on {plural(len(pairs), 'paired sample')}"
     facts += f" ({unpaired:,} more have no match in the baseline)" if unpaired else ""
     test = f"p = {moved.p_value:.3g} against {alpha:.3g}"
     clusters = len({pair.sample.cluster for pair in pairs})
-    if unpaired and drop > rule.threshold + _SLACK and mcnemar(clusters, 0) > alpha:
+    if unpaired and is_past and mcnemar(clusters, 0) > alpha:
         return _Finding("unknown", drop, f"{facts}: too few for any drop to be significant", moved)
-    if not fails(moved):
-        why = (
-            f"the drop is not significant ({test})"
-            if drop > rule.threshold + _SLACK
-            else f"no drop past {limit} points"
-        )
+    if not (is_past and moved.is_significant):
+        why = f"the drop is not significant ({test})" if is_past else f"no drop past {limit} points"
         to_show = _drop_to_show(rule.threshold, moved)
         needed = math.ceil(samples_to_show(to_show, len(moved.gained) / len(pairs), alpha) * len(pairs) / clusters)
-        if drop > rule.threshold + _SLACK:
+        if is_past:
             needed = max(needed, len(pairs) + 1)
         return _Finding("met", drop, f"{facts}: {why}", moved, needed if needed > len(pairs) else None)
     message = f"{facts}: a drop of {100 * drop:.1f} points, past {limit} and significant ({test})"
-    if fails(change(pairs, alpha, at_best=True)):
+    at_best = change(pairs, alpha, at_best=True)
+    if -at_best.change > rule.threshold + _SLACK and at_best.is_significant:
         return _Finding("missed", drop, message, moved)
     return _Finding("unknown", drop, f"{message}, but undecided and truncated samples could account for it", moved)
