@@ -9,14 +9,14 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from pytest_physics.core.benchmark_info import BenchmarkInfo
-from pytest_physics.core.grouping import grouped, natural_order
+from pytest_physics.core.grouping import grouped
 from pytest_physics.core.spreadsheets import csv_text
 from pytest_physics.core.text import one_line, percent, plural, printable, some
 from pytest_physics.reporting import findings, latex, markdown
 from pytest_physics.scoring.comparison import Comparison
 from pytest_physics.scoring.run import Results
 from pytest_physics.scoring.scoreboard import Score, Scoreboard
-from pytest_physics.scoring.scores import by_sample
+from pytest_physics.scoring.scores import by_sample, ordered
 
 DASH = "–"
 ANSWER = "answer"
@@ -105,9 +105,7 @@ def score_tables(comparison: Comparison, runs: Sequence[Results]) -> list[ScoreT
 
 def _subset_table(name: str, about: BenchmarkInfo, runs: list[tuple[str, Results]]) -> ScoreTable:
     scores = [run.scoreboard.benchmarks[name] for _, run in runs if name in run.scoreboard.benchmarks]
-    found = {subset for score in scores for subset in score.subsets}
-    subsets = [each for each in about.subset_order if each in found]
-    subsets += sorted(found - set(subsets), key=natural_order)
+    subsets = ordered({subset for score in scores for subset in score.subsets}, about.subset_order)
     columns = [Column(subset, f"{name}::{subset}") for subset in subsets if subsets != ["all"]]
     title = f"{name} ({about.split})" if about.split else name
     table = _table(f"{title} by subset" if columns else title, [*columns, Column("total", name)], [name], runs)

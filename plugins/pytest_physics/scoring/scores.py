@@ -1,7 +1,7 @@
 """Rolling results up into a score for a benchmark, each subset and each breakdown value."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from functools import partial
 from statistics import fmean
 
@@ -90,27 +90,29 @@ def _group_score(results: Sequence[Result], paired_languages: bool, after_stoppi
     return GroupScore(total=len(groups), left_out=left_out, share=share, interval=interval, at_best=mean(MAY_BE_RIGHT))
 
 
+def ordered(names: Collection[str], order: Sequence[str]) -> list[str]:
+    """Those that `order` lists come first, and then the rest by name."""
+    return [name for name in order if name in names] + sorted(set(names) - set(order), key=natural_order)
+
+
 def detailed_score(results: Sequence[Result], about: BenchmarkInfo, *, after_stopping: bool = False) -> DetailedScore:
     score_of = partial(score, paired_languages=about.paired_languages, after_stopping=after_stopping)
 
     def scored(groups: dict[str, list[Result]], order: Sequence[str] = ()) -> dict[str, Score]:
-        names = [name for name in order if name in groups] + sorted(groups.keys() - set(order), key=natural_order)
-        return {name: score_of(groups[name]) for name in names}
+        return {name: score_of(groups[name]) for name in ordered(groups, order)}
 
     breakdowns: dict[str, dict[str, list[Result]]] = defaultdict(lambda: defaultdict(list))
     for result in results:
         for name, values in result.fields.items():
             for value in values:
                 breakdowns[name][value].append(result)
-    stages = Counter(
-        result.stage for result in results if result.outcome.scored and result.outcome != Outcome.UNDECIDED
-    )
-    replies = sum(result.outcome.scored for result in results)
+    replies = [result for result in results if result.outcome.scored]
+    stages = Counter(reply.stage for reply in replies if reply.outcome != Outcome.UNDECIDED)
     return DetailedScore(
         **vars(score_of(results)),
         subsets=scored(grouped(results, lambda result: result.subset), about.subset_order),
         by={name: scored(groups) for name, groups in breakdowns.items()},
-        stages={stage: count / replies for stage, count in sorted(stages.items(), key=lambda each: -each[1])},
+        stages={stage: count / len(replies) for stage, count in stages.most_common()},
     )
 
 
