@@ -40,8 +40,5 @@ def compare_folders(
     lines.append(printable(f"Reports: {settings.shown(folder / 'compare.html')}"))
     if comparison.conclusion:
         lines.append(printable(comparison.conclusion))
-    try:
-        print(*lines, sep="\n", flush=True)
-    except OSError:
-        terminal.discard_output()
+    terminal.show(lines)
     return comparison.exit_status

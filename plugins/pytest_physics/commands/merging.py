@@ -1,6 +1,6 @@
 """`pytest-physics merge`."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -30,14 +30,7 @@ def merge_folders(settings: Settings, folders: Sequence[Path]) -> int:
 
     folder, sources = make_folder(settings.out, settings.store, run.model), [shard.folder for shard in shards]
     publisher = Publisher(folder, baseline, with_figures=settings.report_figures, figure_sources=sources)
-    _show(terminal.summary(publisher.prepare(run), run.results))
+    terminal.show(terminal.summary(publisher.prepare(run), run.results))
     board = publisher.settle(run)
-    _show(terminal.last_lines(board, settings.shown(folder), folder))
+    terminal.show(terminal.last_lines(board, settings.shown(folder), folder))
     return board.exit_status
-
-
-def _show(lines: Iterable[str]) -> None:
-    try:
-        print(*lines, sep="\n", flush=True)
-    except OSError:
-        terminal.discard_output()

@@ -2,7 +2,7 @@
 
 import os
 import unicodedata
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from pathlib import Path
 
@@ -41,6 +41,13 @@ def summary(board: Scoreboard, results: Sequence[Result], *, in_full: bool = Fal
 def last_lines(board: Scoreboard, shown: Path, folder: Path) -> list[str]:
     where = f"Reports: {shown / 'report.html' if (folder / 'report.html').exists() else shown}"
     return ["", printable(where), printable(board.conclusion)]
+
+
+def show(lines: Iterable[str]) -> None:
+    try:
+        print(*lines, sep="\n", flush=True)
+    except OSError:
+        discard_output()
 
 
 def discard_output() -> None:
