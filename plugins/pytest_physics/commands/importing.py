@@ -7,23 +7,20 @@ from argparse import Namespace
 from collections.abc import Callable, Sequence
 from importlib.util import find_spec
 from pathlib import Path
-from typing import TYPE_CHECKING
 
+from pytest_physics.authoring.importing.folder import ImportFolder
+from pytest_physics.authoring.importing.records import Record
 from pytest_physics.config.settings import Settings
 from pytest_physics.core.errors import UsageError
 from pytest_physics.core.text import money, one_line, plural, printable, some
 from pytest_physics.core.values import Result, Sample
 from pytest_physics.scoring.gates import Status
-
-if TYPE_CHECKING:
-    from pytest_physics.authoring.importing.folder import ImportFolder
-    from pytest_physics.authoring.importing.records import Record
+from pytest_physics.scoring.run import load_results
 
 
 def import_sheets(settings: Settings, given: Namespace) -> int:
     _check_options(settings, given)
     from pytest_physics.authoring.importing import review, steps
-    from pytest_physics.authoring.importing.folder import ImportFolder
     from pytest_physics.authoring.importing.reading import read_sheets
     from pytest_physics.authoring.importing.sheets import SheetReader
 
@@ -72,7 +69,7 @@ def _check_options(settings: Settings, given: Namespace) -> None:
         require_prices(settings.targets)
 
 
-def _samples_of(settings: Settings, names: Sequence[str], folder: "ImportFolder") -> list[Sample]:
+def _samples_of(settings: Settings, names: Sequence[str], folder: ImportFolder) -> list[Sample]:
     if not names:
         return []
     from pytest_physics.authoring.importing.duplicates import wordings
@@ -85,12 +82,8 @@ def _samples_of(settings: Settings, names: Sequence[str], folder: "ImportFolder"
     return [each for file in files for each in wordings(library.load(file)[0].samples, library.spec(file))]
 
 
-def _results_of(runs: Sequence[Path], folder: "ImportFolder") -> list[Result]:
+def _results_of(runs: Sequence[Path], folder: ImportFolder) -> list[Result]:
     """A result counts only while its problem has the text that was asked."""
-    if not runs:
-        return []
-    from pytest_physics.scoring.run import load_results
-
     asked = {(str(row.get("id")), " ".join(str(row.get("question")).split())) for row in folder.rows}
     results = []
     for run in runs:
@@ -103,8 +96,8 @@ def _results_of(runs: Sequence[Path], folder: "ImportFolder") -> list[Result]:
 
 def _ask_model(
     settings: Settings,
-    folder: "ImportFolder",
-    records: Sequence["Record"],
+    folder: ImportFolder,
+    records: Sequence[Record],
     save: Callable[[], None],
     *,
     translate: bool,
@@ -127,7 +120,7 @@ def _show_progress(text: str) -> None:
         print(f"\r\x1b[K{one_line(text, 78)}", end="", file=sys.stderr, flush=True)
 
 
-def _summarise(folder: "ImportFolder", records: Sequence["Record"], page: Path) -> None:
+def _summarise(folder: ImportFolder, records: Sequence[Record], page: Path) -> None:
     from pytest_physics.authoring.importing.review import counts
 
     ids = {row.get("id") for row in folder.rows}
