@@ -42,14 +42,18 @@ class Table(NamedTuple):
     rows: list[list[str]]
 
 
+def with_split(name: str, split: str) -> str:
+    return f"{name} ({split})" if split else name
+
+
+def grading_method(board: Scoreboard) -> str:
+    judges = ", ".join(judge.name for judge in board.settings.judges)
+    return f"{board.settings.grading} grading" + (f" with {judges}" if judges else ", no judge")
+
+
 def headline(name: str, benchmark: BenchmarkScore, board: Scoreboard) -> str:
     about, settings = benchmark.about, board.settings
-    judges = ", ".join(judge.name for judge in settings.judges)
-    parts = [
-        f"{name} ({about.split})" if about.split else name,
-        board.model,
-        f"{settings.grading} grading" + (f" with {judges}" if judges else ", no judge"),
-    ]
+    parts = [with_split(name, about.split), board.model, grading_method(board)]
     if about.generator_version:
         parts.append(f"version {about.generator_version}, seed {about.seed}")
     if not board.complete:
@@ -104,10 +108,8 @@ def ranking_table(comparison: Comparison, name: str) -> Table:
             flips, word = f"{len(moved.lost):,} / {len(moved.gained):,}", "yes" if moved.is_significant else "no"
             word = "open" if moved.is_open else word
             against = [f"{moved.paired:,}", f"{100 * moved.change:+.1f}", flips, f"{moved.p_value:.3g}", word]
-        label, width = (
-            f"{standing.rank}. {comparison.runs[standing.run].label}",
-            score.range if score.has_range else None,
-        )
+        label = f"{standing.rank}. {comparison.runs[standing.run].label}"
+        width = score.range if score.has_range else None
         shares = (percent(score.other_shares.get(other)) for other in others)
         rows.append([label, percent(score.accuracy), span(score.interval), span(width), *shares, *against])
     header = ["run", "accuracy", "95% interval", "range", *others]
@@ -184,8 +186,7 @@ def benchmark_remarks(benchmark: BenchmarkScore) -> Iterator[str]:
     if benchmark.groups:
         yield _group_remark(benchmark.groups, "pair" if about.generator_version else "group")
     if counts["truncated"]:
-        names = TOKEN_LIMITS
-        limits = [(name, sent[name]) for sent in benchmark.params_sent for name in names if name in sent]
+        limits = [(name, sent[name]) for sent in benchmark.params_sent for name in TOKEN_LIMITS if name in sent]
         name, now = limits[0] if limits else ("max_tokens", "the server's default")
         yield f"{counts['truncated']:,} truncated: raise the token limit (now {now}) with --param={name}=N."
     if counts["undecided"]:
@@ -202,11 +203,8 @@ def benchmark_remarks(benchmark: BenchmarkScore) -> Iterator[str]:
     if found := benchmark.diagnosis:
         yield from _diagnosis_remarks(found)
     for each in about.references:
-        scores = [
-            f"{percent(x)} {kind}"
-            for kind, x in (("accuracy", each.accuracy), ("process", each.process))
-            if x is not None
-        ]
+        shares = {"accuracy": each.accuracy, "process": each.process}
+        scores = [f"{percent(share)} {kind}" for kind, share in shares.items() if share is not None]
         yield f"Published, not measured here: {each.name}, {', '.join(scores)}."
     if about.wording:
         yield about.wording

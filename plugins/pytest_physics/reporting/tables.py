@@ -107,9 +107,9 @@ def _subset_table(name: str, about: BenchmarkInfo, runs: list[tuple[str, Results
     scores = [run.scoreboard.benchmarks[name] for _, run in runs if name in run.scoreboard.benchmarks]
     subsets = ordered({subset for score in scores for subset in score.subsets}, about.subset_order)
     columns = [Column(subset, f"{name}::{subset}") for subset in subsets if subsets != ["all"]]
-    title = f"{name} ({about.split})" if about.split else name
+    title = findings.with_split(name, about.split)
     table = _table(f"{title} by subset" if columns else title, [*columns, Column("total", name)], [name], runs)
-    if name == about.base and about.references:  # they were not measured under any other variant
+    if name == about.base:  # they were not measured under any other variant
         for each in about.references:
             shares = {name: {ANSWER: each.accuracy, "process": each.process}}
             table.rows.append(Row(f"{each.name} (published)", shares, [Note(_PUBLISHED)], is_published=True))
@@ -168,8 +168,7 @@ def _caveats(name: str, run: Results, runs: Sequence[Results], *, with_subsets: 
 
 def _method(board: Scoreboard) -> Iterator[str]:
     settings = board.settings
-    judges = ", ".join(judge.name for judge in settings.judges)
-    yield f"{settings.grading} grading" + (f" with {judges}" if judges else ", no judge")
+    yield findings.grading_method(board)
     if settings.repeats > 1:
         yield f"the mean of {settings.repeats} replies a sample"
     if settings.limit:
