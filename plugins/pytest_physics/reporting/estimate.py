@@ -24,8 +24,8 @@ def estimate_lines(estimate: Estimate, *, may_stop_early: bool) -> Iterator[str]
     yield from ("", "Still to send" + (", at the batch rate" if estimate.is_batch else ""))
     yield from table_lines(Table(["", "saved", "requests", "tokens in", "tokens out", "cost"], rows))
     for each in targets:
-        listed = [f"{each.prices_from}'s list prices, in US dollars"] if each.prices_from and each.bases else []
         if each.bases:
+            listed = [f"{each.prices_from}'s list prices, in US dollars"] if each.prices_from else []
             yield f"Basis for {each.name}: {'; '.join([*each.bases, *listed])}."
     if estimate.is_assumed:
         yield "For a better estimate, run it once with --sample=20: the full run reuses those replies."

@@ -1,7 +1,7 @@
 """summary.md, for a CI job's summary or a comment on a pull request."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 
 from pytest_physics.core.text import one_line
 from pytest_physics.core.values import Result
@@ -42,9 +42,6 @@ def bullets(lines: Iterable[str]) -> str:
 
 
 def table(cells: findings.Table) -> str:
-    def lines() -> Iterator[Iterable[str]]:
-        yield map(escaped, cells.header)
-        yield [":--", *["--:"] * (len(cells.header) - 1)]
-        yield from (map(escaped, row) for row in cells.rows)
-
-    return "\n".join(f"| {' | '.join(line)} |" for line in lines())
+    alignments = [":--", *["--:"] * (len(cells.header) - 1)]
+    lines = [map(escaped, cells.header), alignments, *(map(escaped, row) for row in cells.rows)]
+    return "\n".join(f"| {' | '.join(line)} |" for line in lines)

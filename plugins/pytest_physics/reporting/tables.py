@@ -195,7 +195,7 @@ def _parts(table: ScoreTable) -> Iterator[ScoreTable]:
 
 
 def table_files(tables: Sequence[ScoreTable]) -> dict[str, str]:
-    return {"table.csv": _csv(tables), "table.md": _markdown(tables), "table.tex": _latex(tables)}
+    return {"table.csv": _csv(tables), "table.md": _markdown(tables), "table.tex": latex.document(map(_latex, tables))}
 
 
 def _csv(tables: Sequence[ScoreTable]) -> str:
@@ -222,13 +222,10 @@ def _markdown(tables: Sequence[ScoreTable]) -> str:
     return "\n\n".join(filter(None, blocks)) + "\n"
 
 
-def _latex(tables: Sequence[ScoreTable]) -> str:
-    def one(table: ScoreTable) -> str:
-        def cells(row: Row) -> list[str]:
-            return [row.label, *(row.figure(column.scope, each) for column in table.columns for each in table.measures)]
+def _latex(table: ScoreTable) -> str:
+    def cells(row: Row) -> list[str]:
+        return [row.label, *(row.figure(column.scope, each) for column in table.columns for each in table.measures)]
 
-        groups = grouped(table.rows, lambda row: str(row.is_published)).values()
-        titles = [column.title for column in table.columns]
-        return latex.table(table.caption, titles, table.measures, [map(cells, rows) for rows in groups], table.notes)
-
-    return latex.document(map(one, tables))
+    groups = grouped(table.rows, lambda row: str(row.is_published)).values()
+    titles = [column.title for column in table.columns]
+    return latex.table(table.caption, titles, table.measures, [map(cells, rows) for rows in groups], table.notes)

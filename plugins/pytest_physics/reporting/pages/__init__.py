@@ -35,10 +35,10 @@ def comparison_page(
     comparison: Comparison,
     runs: Sequence[Sequence[Result]],
     figures: Mapping[str, str],
-    folder: Path | None = None,
-    tables: Sequence[ScoreTable] = (),
+    folder: Path,
+    tables: Sequence[ScoreTable],
     whole: Callable[[int, Result], Result] = lambda _, result: result,
 ) -> Iterator[str]:
     """As `report_page`. `whole` also takes the place of the result's run."""
-    packed = pack(differing_samples(comparison, runs, figures, whole), folder and folder / "compare-texts")
+    packed = pack(differing_samples(comparison, runs, figures, whole), folder / "compare-texts")
     return render("compare.html", comparison=comparison, tables=tables, packed=packed)
