@@ -10,7 +10,7 @@ from pytest_physics.scoring.scoreboard import ErrataScore
 from pytest_physics.scoring.scores import score
 
 
-def errata_score(results: Sequence[Result], about: BenchmarkInfo) -> ErrataScore | None:
+def errata_score(results: Sequence[Result], about: BenchmarkInfo, *, after_stopping: bool) -> ErrataScore | None:
     if not (touched := [result for result in results if result.errata]):
         return None
     # Only the outcomes are known without the errata, so this score has no points and no process.
@@ -23,5 +23,5 @@ def errata_score(results: Sequence[Result], about: BenchmarkInfo) -> ErrataScore
         excluded=len({each.key for each in touched if "exclude" in each.errata}),
         settled=sum("verdict" in each.errata for each in touched),
         unsaved=len({each.key for each in touched if "exclude" in each.errata and each.reply is None}),
-        without=score(originals, paired_languages=about.paired_languages),
+        without=score(originals, paired_languages=about.paired_languages, after_stopping=after_stopping),
     )

@@ -109,15 +109,17 @@ def _variant_gain(run: Run, name: str, reference: str, pairs: list[Pair]) -> Var
     field = run.benchmarks[name].gains_by
     is_blind = run.benchmarks[reference].sends_figures and not run.benchmarks[name].sends_figures
 
+    def change_in(part: list[Pair]) -> Change:
+        return after_stopping(change(part)) if run.settlement else change(part)
+
     def without_figure(part: list[Pair]) -> Change | None:
         """A problem that never had a figure says nothing of what seeing is worth."""
         with_figure = [pair for pair in part if pair.had_figure]
-        return change(with_figure) if is_blind and with_figure else None
+        return change_in(with_figure) if is_blind and with_figure else None
 
     def gain(part: list[Pair]) -> Gain:
-        moved = after_stopping(change(part)) if run.settlement else change(part)
+        moved, unseen = change_in(part), without_figure(part)
         kept = {each.name: getattr(moved, each.name) for each in fields(Difference)}
-        unseen = without_figure(part)
         return Gain(**kept, solved_without_figure=unseen.after if unseen else None)
 
     groups = grouped(pairs, lambda pair: pair.sample.fields.get(field, ["unknown"])[0]) if field else {}

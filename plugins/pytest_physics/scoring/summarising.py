@@ -62,5 +62,5 @@ def _benchmark(results: list[Result], about: BenchmarkInfo, run: Run) -> Benchma
         inputs=dict(inputs + Counter({"figures: shrunk": shrunk})),
         repeats=repeat_scores(results, run.settings.repeats) if run.settings.repeats > 1 else None,
         diagnosis=diagnosis(results),
-        errata=errata_score(results, about),
+        errata=errata_score(results, about, after_stopping=bool(run.settlement)),
     )
