@@ -42,11 +42,10 @@ class DryRun:
         return asyncio.run(self._attempts())
 
     async def _attempts(self) -> list[Attempt]:
-        settings, offline, faults, attempts = self.settings, Offline(), list[RunError](), list[Attempt]()
+        settings, offline, attempts = self.settings, Offline(), list[Attempt]()
 
         def halt(error: RunError) -> bool:
-            faults.append(error)
-            return True
+            raise error
 
         limits = WorkerShare().limits(settings, lambda _: None)
         models = ModelSet(settings, self.store, self.run_id, limits, urls={}, say=self.say, halt=halt, offline=offline)
@@ -55,8 +54,6 @@ class DryRun:
             for repeat in range(settings.repeats):
                 known = len(offline.unsent)
                 result = shortened(await evaluator.evaluate(job, repeat))
-                if faults:
-                    raise faults[0]
                 new = islice(reversed(offline.unsent.values()), len(offline.unsent) - known)
                 attempts.append(Attempt(result, list(new)[::-1]))
             evaluator.forget(job)

@@ -5,7 +5,6 @@ from collections.abc import Callable
 import pytest
 
 from pytest_physics.catalog.row_hook import RowHook
-from pytest_physics.core.errors import UsageError
 from pytest_physics.core.values import Json
 from pytest_physics.running.evaluation import GradeHook
 from pytest_physics.suite.compat import configure
@@ -40,21 +39,13 @@ def grade_hook(config: pytest.Config) -> GradeHook | None:
 
 def with_row_hook(benchmark: str, work: Callable[[RowHook | None], int]) -> int:
     """For `pytest-physics check`: has pytest load the plugins and conftest files that a run of this benchmark would."""
-    faults: list[UsageError] = []
 
     class Plugin:
         @pytest.hookimpl(tryfirst=True)
         def pytest_cmdline_main(self, config: pytest.Config) -> int:
             configure(config)
-            try:
-                return work(row_hook(config))
-            except UsageError as error:
-                faults.append(error)
-                return 0
+            return work(row_hook(config))
 
     # No test runs, so pytest need not collect all garbage twice in search of their exceptions.
     arguments = ["--physics-model=check", "--collect-only", "-p", "no:unraisableexception", benchmark]
-    status = pytest.main(arguments, plugins=[Plugin()])
-    if faults:
-        raise faults[0]
-    return int(status)
+    return int(pytest.main(arguments, plugins=[Plugin()]))
