@@ -40,13 +40,12 @@ class Controller:
         self._history = self._resources.history()
         self._slots: dict[Node, int] = {}
         self._lost_slots: list[int] = []
-        self._asking: set[Node] = set()  # those whose engine is open
         self._first_nodes: dict[str, Node] = {}
         self._if_crashed: dict[str, Json] = {}
         self._signals = config.stash[SIGNALS]
         self._channels: dict[Node, Any] = {}
         self._plans: dict[Node, str] = {}
-        self._in_flight: dict[Node, int] = {}
+        self._in_flight: dict[Node, int] = {}  # for each worker whose engine is open
         self._accepted, self._refusal, self._workers = "", "", 0
         self._scheduler: SampleScheduler | None = None
         self._prefix_filter: PrefixFilter | None = None
@@ -151,7 +150,7 @@ class Controller:
         """However the loop ended, the replies in flight are paid for, and worth waiting for."""
         self._signals.hold()
         self._stop(self._signals.grace)
-        while self._asking and self._signals.grace > -GRACE:
+        while self._in_flight and self._signals.grace > -GRACE:
             self._output.refresh(self._total_in_flight, is_stopping=True)
             deadline = self._signals.deadline
             time.sleep(HEARTBEAT / 2)
@@ -181,7 +180,7 @@ class Controller:
         match message:
             case "plan", plan:
                 self._plans[node] = plan
-                self._asking.add(node)
+                self._in_flight[node] = 0
             case "refuse", why:
                 self._refusal = why
             case "flight", in_flight:
@@ -198,7 +197,6 @@ class Controller:
             case "halted", why:
                 self._halt(why)
             case ("stopped",):
-                self._asking.discard(node)
                 self._in_flight.pop(node, None)
                 self._resources.budget.forget(node.gateway.id)
         if listener := self._prefix_filter or self._scheduler:

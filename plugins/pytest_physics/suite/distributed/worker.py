@@ -97,6 +97,7 @@ class Worker:
     def __init__(self, config: pytest.Config, collection: Collection, store: Store, handoff: Json) -> None:
         self._collection, self._store, self._handoff, self._channel = collection, store, handoff, handoff["channel"]
         self._signals = config.stash[SIGNALS]
+        self._send = partial(_send, self._channel)
         self._budget = RemoteBudget(self._send, has_cap=collection.settings.max_cost is not None)
         self._places: dict[str, int] = {}
         self._orders = threading.Thread(target=self._take_orders, name="pytest-physics orders", daemon=True)
@@ -109,6 +110,7 @@ class Worker:
         if not collection.plan:
             self._send("refuse", collection.refusal or "a worker failed to collect; run it without -n to see why")
             return
+        self._plan = collection.plan
         self.engine = Engine(
             collection.settings,
             SharedStore(self._store, handoff["store"]) if handoff["store"] else self._store,
@@ -118,16 +120,16 @@ class Worker:
             spending=self._budget,
             replay=collection.replay,
             urls=handoff["urls"],
-            allowed_errors=collection.plan.allowed_errors,
+            allowed_errors=self._plan.allowed_errors,
             grade_hook=grade_hook(session.config),
         )
-        self._send("plan", json.dumps([to_json(collection.plan), *_for_scheduling(session.items)]))
+        self._send("plan", json.dumps([to_json(self._plan), *_for_scheduling(session.items)]))
         self._orders.start()
         self._signals.install(on_signal=self._store.stop_waiting)
 
     @pytest.hookimpl(wrapper=True, tryfirst=True)
     def pytest_sessionfinish(self) -> Generator[None]:
-        if self._collection.plan and self._orders.ident:
+        if self._orders.ident:
             self._signals.hold()
             self._stop(self._signals.grace)
             self._orders.join()
@@ -200,7 +202,7 @@ class Worker:
                     self._budget.answer(number, refusal)
                 case "stop", grace:
                     self._stop(grace)
-                    if self._collection.plan and not self._collection.plan.asks_the_model:
+                    if not self._plan.asks_the_model:
                         self._session.shouldstop = "the run has stopped"  # xdist's own scheduler is in charge
         except Exception as error:
             self.halted(str(error) if isinstance(error, RunError) else our_fault(error))
@@ -208,11 +210,8 @@ class Worker:
     def _count(self, places: list[int]) -> None:
         jobs = {place: self._session.items[place].stash[JOB] for place in places}
         self._places = {job.nodeid: place for place, job in jobs.items()}
-        count = self.engine.take_on(list(jobs.values()), self._collection.plan.order if self._collection.plan else ())
+        count = self.engine.take_on(list(jobs.values()), self._plan.order)
         self._send("counted", count.saved, count.to_ask)
-
-    def _send(self, *message: object) -> None:
-        _send(self._channel, *message)
 
 
 def _for_scheduling(items: Sequence[pytest.Item]) -> tuple[list[tuple[int, int]], dict[str, Json]]:
