@@ -72,21 +72,20 @@ def _part(settings: Settings, store: Store, target: Target, attempts: Sequence[A
     if target.is_judge:
         later, is_assumed = _later_judging(settings, target, attempts)
     else:  # a prompt whose hint a judge has yet to write
-        later, is_assumed = (
-            exactly(sum(_lacks_reply(each) and each.result.stage == "judge" for each in attempts)),
-            False,
-        )
+        later = exactly(sum(_lacks_reply(each) and each.result.stage == "judge" for each in attempts))
+        is_assumed = False
     if not (requests := total([exactly(len(known)), later])).high:
         return None
     share = "; how often it is needed is assumed" if is_assumed else ""
+    assumed_output = _capped(_JUDGE_OUTPUT if target.is_judge else _OUTPUT, target, known)
 
     if len(seen := _counted(_calls(target, attempts))) >= ENOUGH:
         each, unseen = _tokens_a_reply(target, attempts, requests.likely)
         basis = f"{plural(len(seen), 'saved reply', 'saved replies')} on {attempts[0].result.benchmark}"
         if unseen:
             basis += f", but none on {some(unseen)}"
-            longest = _capped(_JUDGE_OUTPUT if target.is_judge else _OUTPUT, target, known).high
-            each["output"] = each["output"]._replace(high=each["output"].high + longest * sum(unseen.values()))
+            high = each["output"].high + assumed_output.high * sum(unseen.values())
+            each["output"] = each["output"]._replace(high=high)
         tokens = {name: count.times(requests) for name, count in each.items()}
         return _Part(requests, tokens, basis + share, is_assumed or bool(unseen))
 
@@ -95,7 +94,7 @@ def _part(settings: Settings, store: Store, target: Target, attempts: Sequence[A
         output = exactly(fmean(each["output"] for each in seen)).times(_ELSEWHERE)
         basis = f"its latest {len(seen):,} saved replies, to other problems or settings"
     else:
-        output = _capped(_JUDGE_OUTPUT if target.is_judge else _OUTPUT, target, known)
+        output = assumed_output
         basis = f"an assumption of {output.low:,.0f} to {output.high:,.0f} tokens a reply"
     tokens = {
         "input": total([guessed, later.times(_UNKNOWN_INPUT)]),

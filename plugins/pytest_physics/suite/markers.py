@@ -24,7 +24,8 @@ BY_OUTCOME = {
     "failure": "failure(mode=...): --process found this cause",
 }
 _OURS = BY_OUTCOME | {"sample": "sample(level=8, ...): the sample has these values in its columns"}
-_PYTESTS = {"skip", "skipif", "xfail", "parametrize", "usefixtures", "filterwarnings", "timeout", "physics"}
+# A subset with one of these names gets no marker.
+_TAKEN = {*_OURS, "skip", "skipif", "xfail", "parametrize", "usefixtures", "filterwarnings", "timeout", "physics"}
 
 
 @dataclass(frozen=True)
@@ -109,7 +110,7 @@ class MarkerApplier:
 
     def mark(self, item: pytest.Item, sample: Sample, setups: Sequence[str]) -> None:
         marks = []
-        if sample.subset in self._names and sample.subset not in _PYTESTS | _OURS.keys():
+        if sample.subset in self._names and sample.subset not in _TAKEN:
             marks.append(self._mark(sample.subset))
         if "sample" in self._names:
             marks += [self._mark("sample").with_args(**values) for values in self._field_values(sample)]
@@ -119,12 +120,12 @@ class MarkerApplier:
             item.add_marker(mark)
 
     def register_subsets(self, subsets: set[str]) -> None:
-        for name in subsets & self._names - _PYTESTS - _OURS.keys():
+        for name in subsets & self._names - _TAKEN:
             self._mark(name)
 
     def hint(self, samples: Sequence[Sample]) -> str:
         """Where -m names a subset whose name is taken by another marker, how to select it."""
-        taken = self._names & (_PYTESTS | _OURS.keys())
+        taken = self._names & _TAKEN
         if not (sample := next((each for each in samples if each.subset in taken), None)):
             return ""
         name = sample.subset

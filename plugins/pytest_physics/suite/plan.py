@@ -84,15 +84,16 @@ def make_plan(
     benchmarks = {name: jobs[0].benchmark for name, jobs in by_name.items()}
 
     rules = settings.rules(rule for name, each in benchmarks.items() for rule in each.spec.gates.rules(name))
+    has_score_gate = any(rule.kind in SCORE_KINDS for rule in rules)
     if items or selected:
         samples = [job.sample for job in (collected if by_outcome else selected)]
         require_scopes(settings.typed_rules, samples)
         require_scopes(rules, samples, " (a YAML file sets this gate, and --no-gates leaves it out)")
-    if items and not selected and any(rule.kind in SCORE_KINDS for rule in rules):
+    if items and not selected and has_score_gate:
         raise UsageError("a gate is set, but no sample is selected for it")
     if not settings.shard:  # `merge` applies a shard's gates, and checks them then
         require_inputs(rules, has_process=settings.process, has_baseline=bool(settings.baseline))
-    if settings.stop_early and ours and not any(rule.kind in SCORE_KINDS for rule in rules):
+    if settings.stop_early and ours and not has_score_gate:
         raise UsageError("--stop-early needs a gate to settle: add --min-accuracy=X or --baseline=DIR")
     if asked < len(ours) and (option := settings.offline_option or (settings.stop_early and "--stop-early")):
         raise UsageError(f"{option} cannot go with a test marked `physics`, which asks its model by itself")
