@@ -84,17 +84,14 @@ def body_fault(body: Any, status: int, headers: Mapping[str, str]) -> Fault:
     causes = [error, *_provider_errors(error)]
     said = ": ".join(" ".join(str(each.get("message") or each.get("detail") or code).split()) for each in causes)
     clues = " ".join([*(str(each.get("code") or each.get("type") or "") for each in causes), said])
-    exact_wait = _retry_after(headers)
-    wait = (
-        max((wait for each in causes for wait in _waits_in(each)), default=None) if exact_wait is None else exact_wait
-    )
+    wait = exact_wait = _retry_after(headers)
+    if exact_wait is None:
+        wait = max((seconds for each in causes for seconds in _waits_in(each)), default=None)
     message = f"HTTP {status}: {said}" if status != 200 else f"an error inside an HTTP 200: {said}"
 
     if _TOO_MANY_IMAGES.search(said):
-        kind, message = (
-            FaultKind.BLOCKED,
-            f"raise the server's limit on images (vLLM: --limit-mm-per-prompt); {message}",
-        )
+        kind = FaultKind.BLOCKED
+        message = f"raise the server's limit on images (vLLM: --limit-mm-per-prompt); {message}"
     elif _NO_VISION.search(said):
         kind, message = FaultKind.REJECTED, f"the model takes no images (try --variant=text_only); {message}"
     elif status < 500 and _BLOCKED.search(clues):
@@ -105,9 +102,10 @@ def body_fault(body: Any, status: int, headers: Mapping[str, str]) -> Fault:
         kind = FaultKind.LIMIT_SPENT
     elif status in (401, 402, 403, 404, 405) or 300 <= status < 400 or _UNPAID.search(clues):
         kind = FaultKind.FATAL
+    elif status == 429 and wait and wait > MAX_RETRY_AFTER:
+        kind, message = FaultKind.FATAL, f"{message} (it asks to wait {wait:.0f} s)"
     elif status == 429:
-        kind = FaultKind.FATAL if wait and wait > MAX_RETRY_AFTER else FaultKind.THROTTLED
-        message += f" (it asks to wait {wait:.0f} s)" if kind is FaultKind.FATAL else ""
+        kind = FaultKind.THROTTLED
     elif headers.get("x-should-retry") == "false":
         kind = FaultKind.REJECTED
     elif status in (200, 408, 409) or status >= 500 or headers.get("x-should-retry") == "true":

@@ -8,7 +8,7 @@ import sys
 import threading
 import time
 from collections.abc import Callable, Iterable
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from importlib.metadata import entry_points
 from importlib.util import find_spec
 from pathlib import Path
@@ -56,11 +56,9 @@ class LocalServer:
         deadline = time.monotonic() + START_TIMEOUT
         with httpx.Client(trust_env=False, timeout=5) as client:
             while self._process.poll() is None and time.monotonic() < deadline:
-                try:
+                with suppress(httpx.TransportError):
                     if client.get(self.url.removesuffix("/v1") + "/health").is_success:
                         return
-                except httpx.TransportError:
-                    pass
                 time.sleep(0.25)
         lines = self._log.read_text(encoding="utf-8", errors="replace").splitlines()
         cause = next((line for line in reversed(lines) if "Error" in line), "it did not come up")

@@ -85,7 +85,7 @@ def _inspect(sample: Json) -> ReplayRow:
 
 def _generations(output: Json) -> tuple[Reply | None, ...]:
     """Of a model's output as Inspect and evalscope save it."""
-    if output.get("error") or not output.get("choices", ()):
+    if output.get("error") or not output.get("choices"):
         return (None,)
     replies = []
     for choice in output["choices"]:

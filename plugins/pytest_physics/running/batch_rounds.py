@@ -158,7 +158,7 @@ class _Asker:
     def _submit(self, requests: dict[str, Json], lines: IO[bytes]) -> None:
         with self._explained():
             file_id, newest = self._service.upload(lines), self._service.newest()
-        for attempt in self._retries():
+        for attempt in range(self._run.settings.retries + 1):
             job = BatchJob(
                 format=FORMAT_VERSION,
                 name=uuid.uuid4().hex,
@@ -178,6 +178,7 @@ class _Asker:
                     raise RunError(f"{self.target.title}: no batch was submitted: {cause}") from None
             if batch_id:
                 break
+            time.sleep(min(_LONGEST_PAUSE, 0.5 * 2**attempt))
         self._open[batch_id] = self._records.write(replace(job, batch_id=batch_id))
         count = plural(len(requests), "request")
         command = "the same command without --fresh" if self._run.settings.fresh else "the same command"
@@ -196,11 +197,6 @@ class _Asker:
                 )
         self._records.discard(job)
         return ""
-
-    def _retries(self) -> Iterator[int]:
-        for attempt in range(self._run.settings.retries + 1):
-            yield attempt
-            time.sleep(min(_LONGEST_PAUSE, 0.5 * 2**attempt))
 
     def _find(self, job: BatchJob) -> str:
         """The id that was lost, or nothing if the provider lists no such batch."""

@@ -80,11 +80,10 @@ def _rows(benchmark: Benchmark, samples: list[Sample], max_image_bytes: int) -> 
         except (SampleError, Skipped) as error:
             left_out.append(f"{sample.key} ({error})")
             continue
+        messages = {"system": request.system, "user": request.prompt}
         # Strict grading reads only a box, and the published prompts ask for other marks.
-        asked = (
-            request.prompt if r"\boxed" in request.system + request.prompt else f"{request.prompt}\n\n{ASK_FOR_A_BOX}"
-        )
-        messages = {"system": request.system, "user": asked}
+        if r"\boxed" not in request.system + request.prompt:
+            messages["user"] += f"\n\n{ASK_FOR_A_BOX}"
         yield {
             "id": sample.key,
             "prompt": [{"role": role, "content": text} for role, text in messages.items() if text],
