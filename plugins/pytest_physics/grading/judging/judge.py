@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import TypeVar
+from typing import TypeVar, cast
 
 from pytest_physics.core.errors import SampleError, UnusableReply
 from pytest_physics.core.templates import Prompt
@@ -106,15 +106,10 @@ class Panel:
     async def _hear_all(self, ask: Callable[[Judge], Awaitable[T]]) -> dict[str, T]:
         """Side by side. Each judge is heard out although another fails, so that its paid answer is saved."""
         answers = await asyncio.gather(*map(ask, self.judges), return_exceptions=True)
-        heard, failures = {}, []
-        for judge, answer in zip(self.judges, answers, strict=True):
-            if isinstance(answer, BaseException):
-                failures.append(answer)
-            else:
-                heard[judge.name] = answer
-        if failures:  # one that ends the run must not hide behind one that ends only this sample
+        if failures := [answer for answer in answers if isinstance(answer, BaseException)]:
+            # One that ends the run must not hide behind one that ends only this sample.
             raise next((each for each in failures if not isinstance(each, SampleError)), failures[0])
-        return heard
+        return {judge.name: cast(T, answer) for judge, answer in zip(self.judges, answers, strict=True)}
 
 
 def _fenced(title: str, text: str) -> str:

@@ -28,12 +28,9 @@ class OfficialGrading:
             return Assessment(case.by_rule())
         assessment = await self.rule(case, panel)
         # Neither counts as right, so the score is the authors'; the outcome says why.
+        is_wrong = assessment.verdict.outcome is Outcome.WRONG
         is_unfinished = case.cut or not strip_thoughts(case.reply)
-        if (
-            assessment.verdict.outcome is Outcome.WRONG
-            and is_unfinished
-            and not extract(case.reply, cut=case.cut).found
-        ):
+        if is_wrong and is_unfinished and not extract(case.reply, cut=case.cut).found:
             return Assessment(case.by_rule())
         return assessment
 
@@ -47,9 +44,9 @@ async def _judged(case: Case, panel: Panel, answer: str) -> Assessment:
 
 
 def _first_box(reply: str) -> str | None:
-    _, opening, rest = reply.partition("\\boxed{")
+    rest = reply.partition("\\boxed{")[2]
     depth = 1
-    for brace in re.finditer("[{}]", rest if opening else ""):
+    for brace in re.finditer("[{}]", rest):
         if not (depth := depth + (1 if brace[0] == "{" else -1)):
             return rest[: brace.start()]
     return None

@@ -2,7 +2,6 @@
 
 import json
 import re
-from typing import Any
 
 from pytest_physics.core.values import Json
 from pytest_physics.core.verdict import Outcome
@@ -52,11 +51,11 @@ def read_object(said: str, key: str) -> Json:
     return objects[-1]
 
 
-def json_objects(said: str) -> list[dict[str, Any]]:
+def json_objects(said: str) -> list[Json]:
     return _split_json(said)[0]
 
 
-def _split_json(said: str) -> tuple[list[dict[str, Any]], str]:
+def _split_json(said: str) -> tuple[list[Json], str]:
     """The outermost JSON objects in a text, with their keys in lower case, and the text round them."""
     text = _BACKSLASH.sub(lambda found: found[0] if found[1] else "\\\\", said)
     decoder, objects, prose, end = json.JSONDecoder(strict=False), [], [], 0
