@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from pytest_physics.reporting.findings import gain_remark
 from pytest_physics.scoring.run import Run, Settlement
 from pytest_physics.scoring.scoreboard import StoppedEarly
 from pytest_physics.scoring.summarising import summarise
@@ -25,6 +26,14 @@ def test_the_change_on_the_samples_with_a_figure(scored):
     usual, stopped = (board.variant_gains[0] for board in usual_and_stopped(scored(seeing + blind)))
     assert is_wider(stopped, usual)
     assert is_wider(stopped.with_figure, usual.with_figure)
+
+
+def test_seeing_is_not_said_to_help_where_only_the_usual_interval_shows_it(scored):
+    seeing = [result(n, figures=["a.png"]) for n in range(60)]
+    blind = [result(n, "wrong" if n < 6 else "correct", benchmark="exam@text_only") for n in range(60)]
+    usual, stopped = (gain_remark(board.variant_gains[0]) for board in usual_and_stopped(scored(seeing + blind)))
+    assert usual.startswith("Seeing helps")
+    assert stopped.startswith("It is not clear whether seeing helps")
 
 
 def test_the_score_without_errata(scored):

@@ -163,7 +163,8 @@ def gain_remark(gain: VariantGain) -> str:
         return f"{gain.benchmark} scores {100 * abs(gain.change):.1f} points {direction} than {gain.reference}."
     effect = "help" if moved.change < 0 else "hurt"
     verdict = f"Seeing seems to {effect}" if moved.is_open else f"Seeing {effect}s"
-    if not moved.is_significant:
+    # After stopping early the p-value is too hopeful, but the interval still holds.
+    if not moved.is_significant or moved.interval[0] <= 0 <= moved.interval[1]:
         verdict = "It is not clear whether seeing helps"
     solved = f"{percent(moved.before)} are solved with it, and {percent(moved.after)} without it in {gain.benchmark}"
     caveat = f"; but {open_caveat(moved)}" if moved.is_open else ""
