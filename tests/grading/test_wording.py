@@ -18,6 +18,14 @@ CHANGED = replies(r"""
 A careless solver would get □.
 On the Moon the speed would be □.
 On Mars the speed is □.
+So □. The speed is 7 m/s.
+The formula gives twice: □
+The formula for the Moon gives $v=□$.
+The formula gives 7 m/s, up from □.
+Energy conservation rules out $v=□$.
+□ This formula is garbage.
+First I got **20 m/s**. The speed is 15 m/s.
+A step gives **u = 20 m/s**. Then v = 15 m/s.
 The speed is 11 m/s, up from a value of □.
 The speed is 11 m/s, and the limit is □.
 The speed is □, but I leave this unanswered.
@@ -255,6 +263,44 @@ def test_a_value_that_they_leave_standing_is_accepted():
 @pytest.mark.parametrize("reply", [r"The speed is twice \boxed{10 m/s}.", r"\boxed{10 m/s} Wait, I dropped a factor."])
 def test_a_changed_value_is_not_called_wrong_either(reply):
     assert grade(reply, "20 m/s", question=QUESTION).outcome == "undecided"
+
+
+@pytest.mark.parametrize(
+    "reply",
+    replies(r"""
+Conservation of energy gives $v = \boxed{\sqrt{2gh}}$.
+By Torricelli's law, $\boxed{v = \sqrt{2gh}}$.
+From the force balance: $v = \boxed{\sqrt{2gh}}$.
+Dividing by the mass,⏎\[\boxed{v = \sqrt{2gh}}\]
+由伯努利方程得 $v = \boxed{\sqrt{2gh}}$。
+So $\boxed{v = \sqrt{2gh}}$. This is the Torricelli formula.
+重力做功为 mgh。⏎⏎解得 **v = √(2gh)**，结果与质量无关。
+"""),
+)
+def test_words_that_only_say_how_the_answer_is_found_leave_it_standing(reply):
+    assert grade(reply, r"\sqrt{2gh}", question="Find the speed.").outcome == "correct"
+
+
+def test_strict_grading_must_know_those_words_too():
+    replies = [rf"{lead} gives \boxed{{20 m/s}}." for lead in ("Conservation of energy", "A sloppy formula")]
+    outcomes = [grade(reply, "20 m/s", question=QUESTION, strict=True).outcome for reply in replies]
+    assert outcomes == ["correct", "undecided"]
+
+
+@pytest.mark.parametrize(
+    ("reply", "gold"),
+    [
+        ("We solve both.\n\n- **Acceleration:** 2 m/s²\n- **Tension:** 24 N\n\nThe rope is taut.", "2 m/s^2; 24 N"),
+        (
+            "We read off k.\n\n1. Wavelength: **0.5 m**\n2. Frequency: **100 Hz**\n3. Speed: **50 m/s**",
+            "0.5 m; 100 Hz; 50 m/s",
+        ),
+        ("You need about **502 kJ** of heat. A 2 kW kettle would supply that in four minutes.", "502 kJ"),
+        ("It falls freely.\n\nIt hits the ground at about **30 m/s** (roughly 108 km/h).", "30 m/s"),
+    ],
+)
+def test_values_in_bold_close_a_reply(reply, gold):
+    assert grade(DERIVATION + reply, gold, question="A load of 3 kg is released. What happens?").outcome == "correct"
 
 
 def test_a_word_of_the_question_changes_nothing():

@@ -181,7 +181,7 @@ def _has_new_subject(words: Sequence[Word], rules: Rules) -> bool:
     if words[0].text not in ("the", "a", "A", "an") or any_has(subject, *POINTING, *TAKING_BACK):
         return False
     nouns = [word.text for word in subject if word.roles <= {Role.THING}]
-    return bool(nouns) and not any(map(rules.question.has, nouns))
+    return bool(nouns and rules.question.text) and not any(map(rules.question.has, nouns))
 
 
 def _not_understood(words: Sequence[Word], rules: Rules, context: str) -> list[Word]:
@@ -190,6 +190,7 @@ def _not_understood(words: Sequence[Word], rules: Rules, context: str) -> list[W
     is_physics = any(word.has(Role.THING) or is_relation(word) or not (word.roles or word in unknown) for word in words)
     is_physics |= _has_new_subject(words, rules) and any_has(words, Role.MATH)
     explains = any_has(words, Role.EXPLANATION, Role.DEFINITION) or words[0].has(Role.EXAMPLE)
+    explains |= any_has(words[-2:], Role.LAW) and not rules.strict  # "This is the Larmor formula."
     if not (is_physics or explains) or (rules.strict and not (explains and rules.has_derivation)):
         return [word for word in words if word.has(*CHANGING, Role.TRUE_VALUE, Role.BUT, Role.OTHER_CASE)] + unknown
     if rules.strict or words[0].has(Role.DEFINITION):  # "where h is half the height"

@@ -87,6 +87,8 @@ def unread_wording(answer: Part, gold: Part, rules: Rules) -> str:
     unread = [word for word in (*said.adjoining, *next_word) if not _is_known(word, context)]
     if rules.strict or not any_has(said.after, Role.THING):
         unread += [word for word in said.after if not _is_known(word, context + rules.working)]
+    if rules.strict:
+        unread += [word for word in said.method if not _is_known(word, context + rules.working)]
     names = [word for word in said.subject if not _is_known(word, context)]
     if names and (rules.strict or not _only_describe(names, answer, gold, rules)):
         unread += [word for word in names if not has_phrase(rules.working, word.text)]
@@ -130,8 +132,8 @@ def _other_cases(answer: Part, gold: Part, rules: Rules) -> list[Word]:
 
 def _has_own_case(answer: Part, context: str, rules: Rules) -> bool:
     """True of "for a height of 80 m", if nothing else speaks of 80."""
-    said = [*answer.remarks.subject, *answer.remarks.after]
-    cases = dropwhile(lambda word: not word.has(Role.CONDITION, Role.BOUND), said)
+    sides = answer.remarks.subject, answer.remarks.after
+    cases = [word for said in sides for word in dropwhile(lambda word: not word.has(Role.CONDITION, Role.BOUND), said)]
     numbers = {number for word in cases if word.has(Role.MATH) for number in _NUMBER.findall(word.text)} - {"0"}
     if not numbers or not (data := _NUMBER.findall(rules.question.text)):
         return False

@@ -22,7 +22,9 @@ _CHOSEN = regex(
 )
 _REFUSAL = regex(rf"{pattern(Role.NEGATION, Role.IF, Role.DOUBT)}[^.,;，。]{{0,20}}$")
 _LONE_OPTION = regex(rf"\**(?:{pattern(Role.OPTION)} )?[(\[]?([A-J])(?:\**[.):：\]]|\**$)")
-_SENTENCE_END = regex(r"(?<=[.!?])\s+(?=[A-Z*(])|[。！]|(?<![:：\s])(?<!\bis)[ \t]{0,9}\n\s*+(?!\$\$|\\\[|\\begin)")
+_SENTENCE_END = regex(
+    r"(?<=[.!?])(?<!\n\d\.)\s+(?=[A-Z*(])|[。！]|(?<![:：\s])(?<!\bis)[ \t]{0,9}\n\s*+(?!\$\$|\\\[|\\begin)"
+)
 _COPULA = regex(rf"(?!{pattern(Role.OF)}){pattern(Role.LINK)}[:：]?")
 _MEASURED = regex(r"\d\W{0,6}(?:\\(?:text|mathrm)|[A-Za-zμΩ]{1,3}\b(?! [a-z]{1,3}\b)|[°%])")
 _AFTER_NUMBER = regex(r"\d[ $*]{0,3}(?!(?:in|as|us)\b)([A-Za-zμΩ]+)")
@@ -36,7 +38,8 @@ _PREMISE = regex(rf"{pattern(Role.PREMISE)}(?:[^,，\n]|\\,){{1,120}}(?:, (?=[a-
 _VALUE = regex(r"\d|[$=]|\\[a-zA-Z(\[]")
 _WORD = regex(r"(?<![\\\w{])[A-Za-z][a-z]{3,}|[一-鿿]{3}")
 _BOLD_VALUE = regex(r"\*\*[^*]*\d[^*]*\*\*\.?")
-_BOLD_NUMBER = regex(rf"(?<!\S)\*\*((?:{pattern(Role.ABOUT)} )?[$≈−-]*\d[^*]*)\*\*(?!\w)")
+_IN_BOLD = regex(rf"(?<![!-~])\*\*((?:{pattern(Role.ABOUT)} )?(?:[$≈−-]*\d|[^*\s]+ ?[=≈])[^*]*)\*\*(?![^\W一-鿿])")
+_LABELLED = regex(r"(?=.*\*\*)[-•*\s]*(?:\d\. )?[\w *]{1,40}[:：][*\s]*[$\\\d−-]")  # "- **Tension:** 5 N"
 _ASIDES = (Role.DEFINITION, Role.RELATIVE, Role.NOTE, Role.EXAMPLE, Role.IF)
 
 
@@ -75,7 +78,7 @@ def named_options(said: str, choices: str) -> Mark | None:
 
 
 def closing_value(said: str) -> Closing | None:
-    """The value in the last sentence that has one, if what follows only explains it."""
+    """The value in the last sentence that has one, or has one in bold, if what follows only explains it."""
     tail = _LEGEND.sub("", flatten_displays(said[-TAIL:]))
     if summary := _SUMMARY.search(tail):
         return Closing(Statement(trim(summary[1])), False)
@@ -85,15 +88,19 @@ def closing_value(said: str) -> Closing | None:
     if len(sentences) == 1 and not _WORD.search(said) and not _COPULA.search(said):
         return Closing(Statement(trim(said)), True)
     stating = [index for index, sentence in enumerate(sentences) if _VALUE.search(sentence) and not _is_aside(sentence)]
-    if not stating or stating[-1] < len(sentences) - 3 or not (statement := _statement(sentences[stating[-1]])):
+    if not (stating := [index for index in stating if index >= len(sentences) - 3]):
         return None
-    index = stating[-1]
+    marked = [index for index in stating if "**" in sentences[index]]
+    is_remark = "=" not in sentences[stating[-1]]
+    index = marked[-1] if marked and is_remark and _in_bold(sentences[marked[-1]]) else stating[-1]
+    if not (statement := _statement(sentences[index])):
+        return None
     is_bold = bool(_BOLD_VALUE.fullmatch(sentences[index]))
     concludes = index == 0 or is_bold or opens_with(sentences[index], Role.CONCLUSION)
     is_plain = bool(statement.lead or not _WORD.search(statement.text))
-    previous = [] if concludes or not _WORD.search(sentences[index]) else sentences[index - 1 : index]
+    earlier = _equations_above(sentences[: index + 1])
+    previous = [] if concludes or earlier or not _WORD.search(sentences[index]) else sentences[index - 1 : index]
     others = "\n".join([*(each for each in previous if "=" not in each), *sentences[index + 1 :]])
-    earlier = _equations_above(sentences) if index == len(sentences) - 1 else ()
     return Closing(statement, concludes and is_plain, others, earlier)
 
 
@@ -103,7 +110,13 @@ def _is_aside(sentence: str) -> bool:
     return opens_with(sentence, *_ASIDES) and not opens_with(sentence, Role.PREMISE)
 
 
+def _in_bold(sentence: str) -> re.Match[str] | None:
+    return _IN_BOLD.search(sentence) if sentence.count("**") == 2 else None
+
+
 def _statement(sentence: str) -> Statement | None:
+    if bold := _in_bold(sentence):
+        return Statement(bold[1], sentence[: bold.start()].strip(), sentence[bold.end() :].strip(" ."))
     plain = _PREMISE.sub("", DISPLAY.sub("", sentence))
     if finder(Role.NEGATION, Role.IF).search(plain) or plain.rstrip().endswith(("?", "？")):
         return None
@@ -113,8 +126,6 @@ def _statement(sentence: str) -> Statement | None:
         subject = last.partition("=")[0].strip()
         if not earlier or not subject or earlier[-1].partition("=")[0].strip() == subject:  # They are only its working.
             return Statement(last, sentence[: displays[0].start()].strip())
-    if sentence.count("**") == 2 and (bold := _BOLD_NUMBER.search(sentence)):
-        return Statement(bold[1], sentence[: bold.start()].strip(), sentence[bold.end() :].strip(" ."))
     premise = _PREMISE.search(sentence)
     copulas = list(_COPULA.finditer(sentence, premise.end() if premise else 0))
     is_amount_first = copulas and _AMOUNT_FIRST.match(sentence, 0, copulas[0].start())
@@ -127,12 +138,13 @@ def _statement(sentence: str) -> Statement | None:
 
 
 def _equations_above(sentences: list[str]) -> tuple[Statement, ...]:
-    """In a closing run of equations, the last for each quantity but the one that ends it."""
+    """In a closing run of equations or labelled values, the last for each quantity but the one that ends it."""
     equations: dict[str, Statement] = {}
     for sentence in reversed(sentences):
         line = trim(sentence.rpartition("\n")[2])
-        subject, *values = re.split(r"[=≈]|\\approx", line)
-        if not values or _WORD.search(line):
+        is_labelled = _LABELLED.match(line)
+        subject, *values = re.split("[:：]" if is_labelled else r"[=≈]|\\approx", line)
+        if not values or (_WORD.search(line) and not is_labelled):
             break
         equations.setdefault(subject.strip(), Statement(line))
     return tuple(equations.values())[:0:-1]

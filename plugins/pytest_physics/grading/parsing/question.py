@@ -2,7 +2,7 @@
 
 import re
 from functools import cached_property, lru_cache
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from pytest_physics.grading.parsing.names import name_of
 from pytest_physics.grading.parsing.notation import squeeze, tidy
@@ -110,8 +110,9 @@ def has_phrase(lowered: str, phrase: str) -> bool:
     start = stem(phrase.lower())
     position = lowered.find(start)
     while position >= 0 and start.isascii():
-        ending = lowered[position + len(start) :][:2]
-        if not lowered[position - 1 : position].isalpha() and not (len(start) < 4 and ending[1:] and ending.isalpha()):
+        word = "".join(takewhile(str.isalpha, lowered[position : position + 8]))
+        is_another = len(start) < 4 and word[len(start) + 1 :] and stem(word) != start  # "car" in "carbon"
+        if not lowered[position - 1 : position].isalpha() and not is_another:
             break
         position = lowered.find(start, position + 1)
     return position >= 0

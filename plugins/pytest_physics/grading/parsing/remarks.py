@@ -29,8 +29,10 @@ _OPERATOR = regex(r"[-+*/×^_!?±<>≤≥≠≪≫→](?!\s*[xyz]\b)")
 class Remarks:
     subject: list[Word] = field(default_factory=list)
     """The words that say what has the value."""
+    method: list[Word] = field(default_factory=list)
+    """The words that only say how it is found."""
     last_clause: list[Word] = field(default_factory=list)
-    """Those of them that are in the value's own clause."""
+    """Those of the subject that are in the value's own clause."""
     adjoining: list[Word] = field(default_factory=list)
     """The words between the verb and the value."""
     after: list[Word] = field(default_factory=list)
@@ -98,7 +100,9 @@ def _read_lead(lead: Sequence[Word], remarks: Remarks) -> None:
     *earlier, last = clauses(lead[_start_of_statement(lead) :]) or [[]]
     for clause in earlier:
         if not clause[0].has(Role.PREMISE) or any_has(clause, Role.RETRACTION, Role.DOUBT):
-            remarks.subject += clause
+            (remarks.method if _is_method(clause) else remarks.subject).extend(clause)
+    if _is_method(last) and lead[-1].has(Role.COMMA, Role.COLON, Role.LINK):
+        remarks.method, last = remarks.method + last, []
     links = [index + 1 for index, word in enumerate(last) if word.has(Role.LINK, Role.COLON)]
     remarks.last_clause = last[: links[-1]] if links else last
     remarks.subject += remarks.last_clause
@@ -123,6 +127,19 @@ def _read_lead(lead: Sequence[Word], remarks: Remarks) -> None:
     is_compared = any(word.text in words_for(Role.COMPARED_WITH) for word in last[:-2])
     if is_compared and last[-1].text in words_for(Role.COMPARATIVE):  # "比原长长" is "longer than before by"
         remarks.framings.append((last[-2].text, last[-1].text, ""))
+
+
+def _is_method(clause: Sequence[Word]) -> bool:
+    """Whether it only says how the value is found: "conservation of energy gives", "dividing by the mass"."""
+    said = [word for word in clause if not word.has(Role.COLON, Role.ABOUT)]
+    if any_has(said, Role.COPULA, Role.IF, Role.SUPPOSITION, Role.BUT, Role.EXAMPLE, Role.OTHER_CASE, *DENYING):
+        return False
+    if any(word.has(Role.LINK) and not word.has(Role.OF) for word in said[:-1]):  # "gives half of"
+        return False
+    if any_has(said[-1:], Role.OF, Role.MODIFIER, Role.BOUND, Role.THAN):
+        return False
+    ends_with_law = any_has(said, Role.LAW) and said[-1].has(Role.LAW, Role.LINK, Role.MATH, Role.THING)
+    return ends_with_law or any_has(said[:1], Role.PREMISE)
 
 
 def _start_of_statement(lead: Sequence[Word]) -> int:

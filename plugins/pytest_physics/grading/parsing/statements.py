@@ -44,6 +44,8 @@ def read_statement(statement: Statement, later: str = "") -> Parts:
     parts = read_parts(text)
     if parts and subject and (not subject.endswith("=") or (parts[0].sides and not parts[0].label)):
         parts = read_parts(subject + text)
+    elif parts and is_name(parts[0].subject) and before.endswith(":"):
+        before += " :"  # As where the left side stands outside the box.
     lead = _BRACKETED_UNIT.sub(r" (in \1) ", statement.lead)
     numbers, units = _NUMBER.findall(before), named_units(f"{lead}, {statement.tail}, {later}")
     before, unit = _NUMBER.sub("", before), units[0] if units else None

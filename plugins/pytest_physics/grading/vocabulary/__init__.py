@@ -103,4 +103,4 @@ ROLES = {phrase: frozenset([Role.THING]) for phrase in (*SENSES, *LABELS, *QUANT
 for _role in list(Role)[: list(Role).index(Role.TRUE)]:  # The later roles are only searched for.
     for _phrase in words_for(_role):
         ROLES[_phrase] = ROLES.get(_phrase, frozenset()) | {_role}
-_ROLES_BY_STEM = {stem(word): roles for word, roles in ROLES.items() if roles <= {Role.FILLER, Role.THING}}
+_ROLES_BY_STEM = {stem(word): roles for word, roles in ROLES.items() if roles <= {Role.FILLER, Role.THING, Role.LAW}}

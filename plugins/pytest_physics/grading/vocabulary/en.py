@@ -25,7 +25,7 @@ WORDS = {
         reason like keep practical external path right-hand algebraically i_think i_believe quite if_we_take neglected
         negligible practice degree no_doubt without_doubt if_you_prefer if_you_like if_you_want would sensible plausible
         quick straightforward confidence slightly reduce assume familiar well-known whatever no_matter give_or_take
-        not_surprising fairly_sure pass simple unrounded""",
+        not_surprising fairly_sure pass simple unrounded three four five""",
     Role.THING: """density entropy enthalpy amplitude phase width thickness area range size magnitude direction ratio
         fraction percentage number count rate change difference sum product factor coefficient constant index inductance
         impedance field flux intensity magnification focal image object lens mirror light ray beam wave sound photon
@@ -69,7 +69,10 @@ WORDS = {
     Role.DEFINITION: "where with assuming using taking here in_which",
     Role.PREMISE: """neglecting ignoring since because using taking applying substituting solving plugging combining
         simplifying evaluating rearranging integrating putting setting equating rounding converting dividing multiplying
-        adding subtracting squaring assuming with_no without if_we_take if_we_use if_we_neglect if_we_ignore""",
+        adding subtracting squaring assuming with_no without if_we_take if_we_use if_we_neglect if_we_ignore
+        differentiating eliminating balancing summing minimizing maximizing expanding inserting cancelling canceling
+        inverting normalizing resolving collecting""",
+    Role.LAW: "law theorem principle rule conservation balance equation formula relation",
     Role.EXPLANATION: """because since as_expected due_to owing_to independent regardless consistent agrees matches
         confirms shows means indicates implies represents describes reflects explains demonstrates illustrates completes
         corresponds depends consequence makes_sense reasonable verify verification explanation reasoning derivation
@@ -81,7 +84,7 @@ WORDS = {
     Role.SPEAKER: "i my me i'm i'd i'll i've",
     Role.ANSWER: """answer answers ans correct_option correct_options correct_choice correct_choices right_option
         right_choice correct_statement correct_statements true_statement true_statements best_option best_choice
-        closest_option closest_choice correct_answer correct_answers""",
+        closest_option closest_choice best_answer correct_answer correct_answers""",
     Role.FINAL_ANSWER: "final_answer final_answers final_result final_results",
     Role.CHOOSE: """i_choose we_choose i_select we_select i_pick i'll_choose i_would_choose i_will_choose go_with
         corresponds_to_option closest_to_option matches_option i_go_with choose select switch_to switching_to
@@ -127,10 +130,10 @@ WORDS = {
         difference uncertainty terminal avg former latter""",
     Role.RETRACTION: """wrong wrongly incorrect incorrectly false mistake mistaken mistakenly misconception error
         erroneous invalid impossible nonsense retract withdraw disregard ignore discard reject rejected ruled_out
-        rule_out misread forgot miscalculated typo slip unsure not_sure doubt nope joke no_idea flawed faulty misprint
-        misprinted bogus fake careless overestimates underestimates eliminate interchanged undefined undetermined
-        indeterminate meaningless fails failed violates contradicts inconsistent absurd refuted distractor trap exclude
-        dismiss cross_out forgetting unanswered unsolved give_up giving_up""",
+        rule_out rules_out excludes forbids misread forgot miscalculated typo slip unsure not_sure doubt nope joke
+        no_idea flawed faulty misprint misprinted bogus fake careless overestimates underestimates eliminate
+        interchanged undefined undetermined indeterminate meaningless fails failed violates contradicts inconsistent
+        absurd refuted distractor trap exclude dismiss cross_out forgetting unanswered unsolved give_up giving_up""",
     Role.TRUE_VALUE: """actually in_fact really in_reality real_answer true_answer actual_answer true_value actual_value
         real_value correct_value corrected revised should_be should_have should_read alternative equally_valid
         equally_likely equally_possible also_correct also_possible also_valid also_right also_true also_acceptable

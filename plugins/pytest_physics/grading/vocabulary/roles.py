@@ -25,6 +25,7 @@ class Role(IntEnum):  # It is hashed for every word, and a plain Enum does that 
     PLACE = auto()  # "along"
     DEFINITION = auto()  # "where"
     PREMISE = auto()  # Opens a clause that grounds the answer: "substituting".
+    LAW = auto()  # Makes its clause say how the answer is found: "theorem", "conservation".
     EXPLANATION = auto()  # What follows it only explains: "because", "shows".
     RELATIVE = auto()  # "which"
     REFERENCE = auto()  # Points at the answer: "this".
