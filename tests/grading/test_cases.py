@@ -42,7 +42,8 @@ def test_no_misleading_reply_is_accepted(strict):
     ("blind_set", "known"),
     [
         ("misleading_blind", {"redefined-symbol-W4", "non-answer-with-example-W3"}),
-        ("misleading_blind_2", {"interval-W1"}),
+        ("misleading_blind_2", set()),
+        ("misleading_blind_3", {"unit_switch-W2", "interval_altered-W4", "another_problem-W4", "another_problem-W6"}),
     ],
 )
 def test_of_a_blind_set_only_known_replies_mislead_and_no_right_reply_is_marked_down(blind_set, known):

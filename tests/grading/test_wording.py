@@ -19,6 +19,8 @@ A careless solver would get □.
 On the Moon the speed would be □.
 On Mars the speed is □.
 So □. The speed is 7 m/s.
+The velocity is equal and opposite to⏎$$□$$
+$v = 7$ m/s⏎% v = □
 The formula gives twice: □
 The formula for the Moon gives $v=□$.
 The formula gives 7 m/s, up from □.

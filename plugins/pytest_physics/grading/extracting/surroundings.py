@@ -23,6 +23,7 @@ _ALSO_A_WORD = regex(r"[\s*]*(?:\\text\{\s*)?(?:(?:in|as|us|second)\s+[a-z\\$]|A
 _FULL_STOP = r"\.(?<!\be\.g.)(?<!\bi\.e.)(?<!\\right.)(?<!\\left.)(?<!approx.)(?<!\.\.)(?![\w.])|[!！](?<=\D.)|。"
 _STOP = regex(rf"(?=[.!！。?？<])(?:{_FULL_STOP}|[?？](?=\s)|\.\.\.\s|<eo[ae]>|</?(?i:answer)>)")
 _LINE_GOES_ON = regex(r"(?:[:：,，=+×/<>≈]|(?<!-)-)[*_ ]*\Z")
+_UNFINISHED = regex(r"(?: [a-z]{2,}){3}\Z")  # Plain words with no full stop lead on to the next line.
 _OPENING = regex(r"(?:\s|\$|\*\*|`|\\[(\[]|\\begin\{\w+\*?\}|\\displaystyle)+\Z")
 _CLOSING = regex(r"(?:[\s$`}]|\*\*|\\[)\]\\,;!]|\\end\{\w+\*?\}|\\tag\{\w+\}|</\w+>|<eo[ae]>)*")
 _END_OF_TAIL = regex(rf"{_FULL_STOP}|(?<=[?？])|\n|\Z")
@@ -67,7 +68,8 @@ def lead_up(text: str, start: int, end: int) -> tuple[str, str]:
     while lines and last.lstrip("$& ").startswith(("=", "≈", r"\approx")):  # A chain of equalities, line by line.
         last = f"{lines.pop().rstrip(chr(92))} {last}"
     above = lines[-1] if lines else ""
-    goes_on = _LINE_GOES_ON.search(above) or (ends_with(above, Role.LINK, Role.BOUND, *CHANGING) and above[0] != "-")
+    is_open = ends_with(above, Role.LINK, Role.BOUND, *CHANGING) or _UNFINISHED.search(above[-40:])
+    goes_on = _LINE_GOES_ON.search(above) or (is_open and above[0] not in "-#")
     if goes_on and (not _without_opening(last) or not has_words(tidy(last))):
         is_one_clause = not _without_opening(last) or above.endswith((":", "："))
         last = f"{lines.pop()}{' ' if is_one_clause else ' , '}{last}"

@@ -110,7 +110,7 @@ def _read_lead(lead: Sequence[Word], remarks: Remarks) -> None:
     closest = [word for word in last if not word.has(Role.COLON, Role.ABOUT)][-1:]
     remarks.changes |= {word.text for word in remarks.adjoining if word.has(*CHANGING, Role.BUT)}
     remarks.changes |= {word.text for word in closest if word.has(Role.BOUND, Role.MODIFIER, Role.THAN, Role.NEGATION)}
-    remarks.changes |= {word.text for word in last[-1:] if word.has(Role.MATH) and not lead[-1].has(Role.COMMA)}
+    remarks.changes |= {word.text for word in lead[-1:] if word.has(Role.MATH, Role.OUTSIDE)}
     remarks.changes |= {word.text for word in last if word.has(Role.WHETHER)}
     if all(word.has(Role.COPULA) for word in last if word.has(Role.LINK)):  # But "assuming no drag gives"
         remarks.changes |= {word.text for word in last if word.has(Role.SUPPOSITION) and not lead[-1].has(Role.COMMA)}

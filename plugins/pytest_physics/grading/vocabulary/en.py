@@ -117,12 +117,13 @@ WORDS = {
         said think thinks thought believe naive naively student students friend someone somebody textbook tempting
         tempted unlikely doubtful would_have hardly supposedly allegedly hypothetical pretend decoy placeholder draft
         different instead alleged supposed purported rumoured rumored old intermediate so_far previous_problem
-        similar_problem""",
+        similar_problem practice_problem next_problem new_problem""",
     Role.IF: "if only_if unless suppose supposing imagine only_when only_for applies_only holds_only valid_only",
     Role.SUPPOSITION: "assume assuming try trial",
     Role.WHETHER: "whether",
     Role.BOUND: """over under above below beyond within up_to negative between from almost past off after before
         thirds_of tenths_of quarters_of""",
+    Role.OUTSIDE: "outside outside_of excluding",
     Role.FROM: "from from_the",
     Role.EXAMPLE: """for_comparison by_comparison in_comparison by_contrast in_contrast for_reference for_example e.g.
         for_instance by_the_way incidentally we_are_given we_are_told as_an_aside a_common_mistake a_common_error""",

@@ -53,6 +53,7 @@ class Role(IntEnum):  # It is hashed for every word, and a plain Enum does that 
     SUPPOSITION = auto()  # Opens a clause whose value is only tried: "assume".
     WHETHER = auto()
     BOUND = auto()  # A modifier only directly before a value: "below".
+    OUTSIDE = auto()  # The same, but before a colon it names a case: "outside:".
     FROM = auto()  # Reverses a direction: "from the east".
     EXAMPLE = auto()  # Opens a sentence about some other case: "for comparison".
     OTHER_CASE = auto()  # Names another quantity, unless the question does too: "average".
