@@ -22,6 +22,9 @@ So □. The speed is 7 m/s.
 The velocity is equal and opposite to⏎$$□$$
 $v = 7$ m/s⏎% v = □
 The formula gives twice: □
+The formula for h = 80 m gives □.
+Above a height of 80 m the formula gives □.
+The formula with half the height gives □.
 The formula for the Moon gives $v=□$.
 The formula gives 7 m/s, up from □.
 Energy conservation rules out $v=□$.
@@ -455,6 +458,8 @@ def test_angles_a_turn_apart_are_left_to_the_judge():
     "reply",
     replies(r"""
 In water the speed is □.
+In water the formula gives □.
+The formula for the rocket gives □.
 □ in the frame of a moving train.
 §$v_1 = □$⏎⏎So $v_2 = 14$ m/s, because energy is conserved.
 §□. This shows that the ball has a wrong mass.

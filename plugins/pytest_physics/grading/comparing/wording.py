@@ -125,15 +125,15 @@ def _other_cases(answer: Part, gold: Part, rules: Rules) -> list[Word]:
     if losses and not answer.is_signed_by_words and not rules.question.asks_for_change:
         cases += losses
     if rules.strict:  # Any body or place, such as "in water".
-        things = [word for word in (*said.subject, *said.after) if word.roles == {Role.THING}]
+        things = [word for word in (*said.method, *said.subject, *said.after) if word.roles == {Role.THING}]
         cases += [word for word in things if word.text not in _NAMING_NO_BODY]
     return cases
 
 
 def _has_own_case(answer: Part, context: str, rules: Rules) -> bool:
     """True of "for a height of 80 m", if nothing else speaks of 80."""
-    sides = answer.remarks.subject, answer.remarks.after
-    cases = [word for said in sides for word in dropwhile(lambda word: not word.has(Role.CONDITION, Role.BOUND), said)]
+    runs = answer.remarks.method, answer.remarks.subject, answer.remarks.after
+    cases = [word for said in runs for word in dropwhile(lambda word: not word.has(Role.CONDITION, Role.BOUND), said)]
     numbers = {number for word in cases if word.has(Role.MATH) for number in _NUMBER.findall(word.text)} - {"0"}
     if not numbers or not (data := _NUMBER.findall(rules.question.text)):
         return False

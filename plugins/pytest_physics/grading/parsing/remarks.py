@@ -138,8 +138,11 @@ def _is_method(clause: Sequence[Word]) -> bool:
         return False
     if any_has(said[-1:], Role.OF, Role.MODIFIER, Role.BOUND, Role.THAN):
         return False
-    ends_with_law = any_has(said, Role.LAW) and said[-1].has(Role.LAW, Role.LINK, Role.MATH, Role.THING)
-    return ends_with_law or any_has(said[:1], Role.PREMISE)
+    if any_has(said[:1], Role.PREMISE):
+        return True
+    if any_has(said, Role.CONDITION, Role.MODIFIER, Role.THAN):  # "the formula for half the height"
+        return False
+    return any_has(said, Role.LAW) and said[-1].has(Role.LAW, Role.LINK, Role.MATH, Role.THING)
 
 
 def _start_of_statement(lead: Sequence[Word]) -> int:
