@@ -151,15 +151,22 @@ def doubt_in(words: Sequence[Word], parts: Parts, rules: Rules, context: str, le
     names, asked = {word.text for word in words if word.text in QUANTITIES}, rules.question.asked_names
     is_about_another = is_other_case or (names and asked and not names & asked) or _has_new_subject(words, rules)
     if rules.strict or not is_about_another or any_has(words, Role.ANSWER, *TAKING_BACK):
-        for index, word in enumerate(words):
-            is_stated = len(words) == 1 or any_has(words[:index][-1:], Role.LINK, Role.COLON, Role.OR)
-            # A datum of the question is no rival, unless it is given for what was asked.
-            own = replace(rules, question=NO_QUESTION) if is_stated and names & asked else rules
-            # "So the speed is v = 7" gives the speed, whatever symbol the answer had.
-            concludes = is_stated and names & asked and words[0].has(Role.CONCLUSION) and not parts[1:]
-            given = word.text.rpartition("=")[2] if concludes else word.text
-            if word.has(Role.MATH) and _gives_rival(given, parts, own, is_stated=is_stated):
-                return f"it goes on to give {word.text}"
+        return _rival_in(words, parts, rules, names_what_is_asked=bool(names & asked))
+    return ""
+
+
+def _rival_in(words: Sequence[Word], parts: Parts, rules: Rules, *, names_what_is_asked: bool) -> str:
+    for index, word in enumerate(words):
+        if not word.has(Role.MATH):
+            continue
+        is_stated = len(words) == 1 or any_has(words[:index][-1:], Role.LINK, Role.COLON, Role.OR)
+        given, own = word.text, rules
+        if is_stated and names_what_is_asked:
+            own = replace(rules, question=NO_QUESTION)  # Then even a datum of the question is a rival.
+            if words[0].has(Role.CONCLUSION) and not parts[1:]:
+                given = given.rpartition("=")[2]  # "So the speed is v = 7", whatever symbol the answer had.
+        if _gives_rival(given, parts, own, is_stated=is_stated):
+            return f"it goes on to give {word.text}"
     return ""
 
 

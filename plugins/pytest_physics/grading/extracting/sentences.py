@@ -87,8 +87,9 @@ def closing_value(said: str) -> Closing | None:
         return None
     if len(sentences) == 1 and not _WORD.search(said) and not _COPULA.search(said):
         return Closing(Statement(trim(said)), True)
-    stating = [index for index, sentence in enumerate(sentences) if _VALUE.search(sentence) and not _is_aside(sentence)]
-    if not (stating := [index for index in stating if index >= len(sentences) - 3]):
+    last_three = range(len(sentences))[-3:]
+    stating = [index for index in last_three if _VALUE.search(sentences[index]) and not _is_aside(sentences[index])]
+    if not stating:
         return None
     marked = [index for index in stating if "**" in sentences[index]]
     is_remark = "=" not in sentences[stating[-1]]
