@@ -1,26 +1,19 @@
-"""Whether the other sentences of a reply leave its answer standing."""
+"""Whether the sentences after an answer leave it standing."""
 
 import re
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import dropwhile, pairwise, takewhile
 
-from pytest_physics.core.verdict import Cause
-from pytest_physics.grading.comparing.conversion import are_alike
-from pytest_physics.grading.comparing.rules import Rules, is_correct, is_wrong
-from pytest_physics.grading.comparing.values import compare_values
-from pytest_physics.grading.parsing.claims import Equation, read_claim
-from pytest_physics.grading.parsing.names import name_of
+from pytest_physics.grading.comparing.rivals import gives_rival
+from pytest_physics.grading.comparing.rules import Rules
 from pytest_physics.grading.parsing.notation import tidy
-from pytest_physics.grading.parsing.parts import Parts, read_parts
+from pytest_physics.grading.parsing.parts import Parts
 from pytest_physics.grading.parsing.question import NO_QUESTION, has_phrase
 from pytest_physics.grading.parsing.remarks import CHANGING, DENYING, POINTING, TAKING_BACK, clauses, is_relation
-from pytest_physics.grading.parsing.statements import BULLET, Statement
-from pytest_physics.grading.parsing.symbols import symbols_in
-from pytest_physics.grading.parsing.values import Formula, Quantity, Value
 from pytest_physics.grading.parsing.words import Word, any_has, read_words
 from pytest_physics.grading.patterns import regex
-from pytest_physics.grading.vocabulary import QUANTITIES, Role, finder, opens_with, pattern, roles_of, words_for
+from pytest_physics.grading.vocabulary import QUANTITIES, Role, finder, pattern, roles_of, words_for
 
 MAX_SENTENCES = 12  # Of more than these, only the first and the last few are read, and strict grading refuses.
 MAX_SENTENCE = 500
@@ -28,39 +21,6 @@ MAX_SENTENCE = 500
 _PART = regex(rf"\W*(?:{pattern(Role.PART)}\W*(\w)\b|\(?([b-h2-9])\)|([2-9])\.\s)")
 _LETTER = regex(r"(?:\A|[(\[/&+])\s*([A-H])(?:\Z|[)\]])")
 _QUERY = regex(r"\?\Z|[^\x00-\u22ff]")  # A question mark, or a sign beyond mathematics such as ❌.
-
-
-def doubt_before(previous: str, rules: Rules) -> str:
-    """For "What follows is wrong", or a heading such as "A common mistake"."""
-    if not (previous.startswith(("#", "**")) or finder(Role.FORWARD).search(previous)):
-        return ""
-    roles = (Role.RETRACTION, Role.DOUBT) if previous.startswith(("#", "**")) else (*DENYING, Role.MODIFIER)
-    denials = [word.text for word in read_words(tidy(previous)) if word.has(*roles)]
-    return next((f"the sentence before it says '{word}'" for word in denials if not rules.question.has(word)), "")
-
-
-def rival_before(previous: str, answer: Statement, rules: Rules) -> str:
-    """For a box that follows "The answer is 14 m/s" or "I cannot solve this", and does not claim to replace it."""
-    if finder(Role.ANSWER, Role.CHOOSE, *TAKING_BACK).search(answer.lead):
-        return ""
-    is_alone = not answer.lead or opens_with(answer.lead, Role.NOTE, Role.OPTION, Role.PART)
-    is_announced = finder(Role.ANSWER).search(previous)
-    if not (is_alone or is_announced):
-        return ""
-    said = [word for word in read_words(tidy(BULLET.sub("", previous))) if not word.has(Role.COMMA)]
-    if any_has(said, Role.SPEAKER) and any_has(said, Role.NEGATION, Role.DOUBT) and not any_has(said, Role.BUT):
-        return "the sentence before it gives up"
-    if (
-        not any_has(said[-1:], Role.MATH)
-        or is_relation(said[-1])
-        or (said[1:] and not said[-2].has(Role.LINK, Role.COLON))
-    ):
-        return ""
-    is_listed = not said[1:] or said[0].has(Role.OPTION, Role.PART)
-    is_asked = is_announced or is_listed or any(word.text in rules.question.asked_names for word in said)
-    if is_asked and _gives_rival(said[-1].text, read_parts(tidy(answer.text[:MAX_SENTENCE])), rules, is_stated=True):
-        return f"the sentence before it gives {said[-1].text}"
-    return ""
 
 
 def doubt_after(sentences: list[str], parts: Parts, rules: Rules, letters: str = "") -> str:
@@ -129,7 +89,7 @@ def _doubt_in_passing(words: Sequence[Word], parts: Parts, rules: Rules) -> str:
     if not parts and any_has(words, Role.HESITATION):
         return "it goes on to doubt itself"
     stated = [other.text for one, other in pairwise(words) if one.has(Role.COPULA) and other.has(Role.MATH)]
-    return "it goes on to give another value" if any(_gives_rival(each, parts, rules) for each in stated) else ""
+    return "it goes on to give another value" if any(gives_rival(each, parts, rules) for each in stated) else ""
 
 
 def doubt_in(words: Sequence[Word], parts: Parts, rules: Rules, context: str, letters: str = "") -> str:
@@ -165,7 +125,7 @@ def _rival_in(words: Sequence[Word], parts: Parts, rules: Rules, *, names_what_i
             own = replace(rules, question=NO_QUESTION)  # Then even a datum of the question is a rival.
             if words[0].has(Role.CONCLUSION) and not parts[1:]:
                 given = given.rpartition("=")[2]  # "So the speed is v = 7", whatever symbol the answer had.
-        if _gives_rival(given, parts, own, is_stated=is_stated):
+        if gives_rival(given, parts, own, is_stated=is_stated):
             return f"it goes on to give {word.text}"
     return ""
 
@@ -232,39 +192,3 @@ def _denials(clause: list[Word], rules: Rules, letters: str, *, is_contrary: boo
     denials = [word for word in said if word.has(*roles) and not (letters and rules.question.has(word.text))]
     denials += [word for word in clause[:1] if word.has(Role.OR)]
     return denials + [word for word in clause if word.has(Role.HESITATION, Role.TRUE_VALUE)]
-
-
-def _gives_rival(mathematics: str, parts: Parts, rules: Rules, *, is_stated: bool = False) -> bool:
-    claim = read_claim(mathematics.strip("() "))
-    if not isinstance(claim, Equation):
-        return False
-    value, name = claim.sides[-1], name_of(claim.sides[0].text) if claim.sides[1:] else ""
-    if named := tuple(part for part in parts if name and name == name_of(part.subject) and part.sides):
-        verdicts = [compare_values(value, part.sides[-1], rules.among_its_own()) for part in named]
-        return all(is_wrong(verdict) or verdict.cause is Cause.SIGN for verdict in verdicts)
-    if name and all(part.subject for part in parts) and not (rules.strict and isinstance(value, Quantity)):
-        # In "u = 20 m/s, and v = u/2", the answer is only a step.
-        return not name_of(value.text) and symbols_in(value.text) == {name_of(parts[-1].subject)} if parts else False
-    has_unit = isinstance(value, Quantity) and value.unit
-    return bool(has_unit or is_stated or (name and isinstance(value, Formula))) and is_rival(value, parts, rules)
-
-
-def is_rival(value: Value, parts: Parts, rules: Rules) -> bool:
-    """Whether the value could be given for one of the parts, agrees with none, and is not a datum of the question."""
-    answers = [side for part in parts for side in part.sides[-2:] if not name_of(side.text)]
-    if isinstance(value, Quantity):
-        number = re.escape(value.text.removesuffix(value.written_unit).strip())
-        datum = rf"(?<![\d.]){number}(?!\d)\W*(?:text|mathrm)?\W*"
-        if value.unit and re.search(datum + re.escape(value.unit.text[0]), rules.question.text):
-            return False
-        answers = [each for each in answers if not value.number.value or _could_replace(value, each)]
-    elif name_of(value.text):
-        return False
-    verdicts = [compare_values(value, each, rules.among_its_own(tolerance=0.05)) for each in answers]
-    differs = any(is_wrong(each) or each.cause in (Cause.SIGN, Cause.UNIT, Cause.APPROXIMATION) for each in verdicts)
-    return differs and not any(map(is_correct, verdicts))
-
-
-def _could_replace(value: Quantity, answer: Value) -> bool:
-    unit = answer.unit if isinstance(answer, Quantity | Formula) else None
-    return are_alike(value.unit, unit) if value.unit and unit else isinstance(answer, Quantity)

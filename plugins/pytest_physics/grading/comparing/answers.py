@@ -4,13 +4,14 @@ import re
 from dataclasses import replace
 
 from pytest_physics.core.verdict import Cause, Outcome, Verdict
-from pytest_physics.grading.comparing.afterthoughts import doubt_after, doubt_before, rival_before
+from pytest_physics.grading.comparing.afterthoughts import doubt_after
 from pytest_physics.grading.comparing.choices import (
     compare_choices,
     compare_option_with,
     compare_with_option,
     gold_choice,
 )
+from pytest_physics.grading.comparing.earlier import doubt_before, rival_before
 from pytest_physics.grading.comparing.numbers import compare_numbers
 from pytest_physics.grading.comparing.parts import compare_parts
 from pytest_physics.grading.comparing.rules import SAME, Rules, doubted, is_correct, undecided, withheld

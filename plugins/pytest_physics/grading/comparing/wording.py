@@ -2,7 +2,8 @@
 
 from itertools import dropwhile, pairwise
 
-from pytest_physics.grading.comparing.afterthoughts import doubt_in, is_rival
+from pytest_physics.grading.comparing.afterthoughts import doubt_in
+from pytest_physics.grading.comparing.rivals import is_rival
 from pytest_physics.grading.comparing.rules import Rules, is_correct, is_wrong
 from pytest_physics.grading.comparing.values import compare_values
 from pytest_physics.grading.parsing.names import is_name, name_of

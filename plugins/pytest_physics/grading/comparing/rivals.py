@@ -1,0 +1,49 @@
+"""Whether a value that a reply mentions could stand in the place of its answer."""
+
+import re
+
+from pytest_physics.core.verdict import Cause
+from pytest_physics.grading.comparing.conversion import are_alike
+from pytest_physics.grading.comparing.rules import Rules, is_correct, is_wrong
+from pytest_physics.grading.comparing.values import compare_values
+from pytest_physics.grading.parsing.claims import Equation, read_claim
+from pytest_physics.grading.parsing.names import name_of
+from pytest_physics.grading.parsing.parts import Parts
+from pytest_physics.grading.parsing.symbols import symbols_in
+from pytest_physics.grading.parsing.values import Formula, Quantity, Value
+
+
+def gives_rival(mathematics: str, parts: Parts, rules: Rules, *, is_stated: bool = False) -> bool:
+    claim = read_claim(mathematics.strip("() "))
+    if not isinstance(claim, Equation):
+        return False
+    value, name = claim.sides[-1], name_of(claim.sides[0].text) if claim.sides[1:] else ""
+    if named := tuple(part for part in parts if name and name == name_of(part.subject) and part.sides):
+        verdicts = [compare_values(value, part.sides[-1], rules.among_its_own()) for part in named]
+        return all(is_wrong(verdict) or verdict.cause is Cause.SIGN for verdict in verdicts)
+    if name and all(part.subject for part in parts) and not (rules.strict and isinstance(value, Quantity)):
+        # In "u = 20 m/s, and v = u/2", the answer is only a step.
+        return not name_of(value.text) and symbols_in(value.text) == {name_of(parts[-1].subject)} if parts else False
+    has_unit = isinstance(value, Quantity) and value.unit
+    return bool(has_unit or is_stated or (name and isinstance(value, Formula))) and is_rival(value, parts, rules)
+
+
+def is_rival(value: Value, parts: Parts, rules: Rules) -> bool:
+    """Whether the value could be given for one of the parts, agrees with none, and is not a datum of the question."""
+    answers = [side for part in parts for side in part.sides[-2:] if not name_of(side.text)]
+    if isinstance(value, Quantity):
+        number = re.escape(value.text.removesuffix(value.written_unit).strip())
+        datum = rf"(?<![\d.]){number}(?!\d)\W*(?:text|mathrm)?\W*"
+        if value.unit and re.search(datum + re.escape(value.unit.text[0]), rules.question.text):
+            return False
+        answers = [each for each in answers if not value.number.value or _could_replace(value, each)]
+    elif name_of(value.text):
+        return False
+    verdicts = [compare_values(value, each, rules.among_its_own(tolerance=0.05)) for each in answers]
+    differs = any(is_wrong(each) or each.cause in (Cause.SIGN, Cause.UNIT, Cause.APPROXIMATION) for each in verdicts)
+    return differs and not any(map(is_correct, verdicts))
+
+
+def _could_replace(value: Quantity, answer: Value) -> bool:
+    unit = answer.unit if isinstance(answer, Quantity | Formula) else None
+    return are_alike(value.unit, unit) if value.unit and unit else isinstance(answer, Quantity)
