@@ -15,6 +15,22 @@ def replies(table):
 
 
 CHANGED = replies(r"""
+It lands at 7 m/s.⏎⏎Question 2: A cart goes 40 m in 2 s. How fast is it?⏎§Answer: □
+It lands at 7 m/s.⏎⏎**Related problem.** §□
+速度为 7 m/s。⏎下一题：§□
+So it lands at 7 m/s. The air is thin.⏎⏎For a bullet, v = □.
+(Were you asking about a cart, the answer is □.)
+Just for comparison, a cart has □.
+All speeds are in kilometres per hour.⏎⏎$v = \boxed{20}$
+The speed changes by □, and it is a decrease.
+The speed is □, on top of its drift.
+The speed is □ in each second.
+□. The speed stays at 10 m/s.
+The speed is □, or about 20 km/h.
+The speed is □, or about 30 km/h.
+The speed is □, or about 21 m/s.
+The speed is □, or 20 s.
+□. That is 72 km/h, or 7 m/s, or 45 mph.
 A careless solver would get □.
 On the Moon the speed would be □.
 On Mars the speed is □.
@@ -198,6 +214,12 @@ v [km/h] = \boxed{20}
 """)
 
 LEFT_STANDING = replies(r"""
+Question: How fast does a ball land after 20 m?⏎Answer: □
+After a second it moves at 10 m/s. Twice 10 is what we need.⏎So the speed is □.
+So it lands at 20 m/s.⏎⏎□
+The speed is **20 m/s**, or about 45 mph.
+□⏎⏎That is 72 km/h, or roughly 45 mph.
+$mgh = mv^2/2$⏎$v^2 = 400$⏎□⏎⏎This is why helmets save the lives of climbers.
 Using energy conservation, $mgh = \frac12 mv^2$, so $v = \sqrt{2gh} = □$.
 The ball hits the ground at □.
 It lands with a speed of \boxed{20} m/s.
@@ -284,6 +306,52 @@ So $\boxed{v = \sqrt{2gh}}$. This is the Torricelli formula.
 )
 def test_words_that_only_say_how_the_answer_is_found_leave_it_standing(reply):
     assert grade(reply, r"\sqrt{2gh}", question="Find the speed.").outcome == "correct"
+
+
+@pytest.mark.parametrize(
+    ("reply", "gold"),
+    [
+        (r"Halfway down it has \boxed{14 m/s}. It falls on, and lands with 20 m/s.", "20 m/s"),
+        (r"Boxes look like \boxed{7 m/s}. Here, v = gt = 20 m/s.", "20 m/s"),
+        ("It lands at 20 m/s.\n\nUser: And what is 3 + 4?\nAssistant: \\boxed{7}", "20 m/s"),
+        (r"At first sight \boxed{C}. I pick B.", "B"),
+        (r"\boxed{2 s, 1 s}, the latter being the first bounce.", "1 s, 3 s"),
+    ],
+)
+def test_a_box_that_may_not_be_the_answer_is_not_called_wrong(reply, gold):
+    assert grade(reply, gold, question=QUESTION).outcome == "undecided"
+
+
+@pytest.mark.parametrize(
+    ("question", "gold", "right", "other"),
+    [
+        (
+            "Find the horizontal and the vertical speed.",
+            "4 m/s; 3 m/s",
+            r"They are \boxed{4 m/s, 3 m/s}, horizontal and vertical respectively.",
+            r"They are \boxed{4 m/s, 3 m/s}, vertical and horizontal respectively.",
+        ),
+        ("Count protons and neutrons.", "6, 8", r"\boxed{6, 8}.", r"\boxed{6, 8}. The former counts the neutrons."),
+        ("", "K_t = 2 J, K_r = 1 J", r"\boxed{K_{rot} = 1 J, K_{tr} = 2 J}", r"\boxed{K_{rot} = 2 J, K_{tr} = 1 J}"),
+        ("", "2 s; 8 m", "(a) \\boxed{2 s}\n(b) \\boxed{8 m}", "(a) \\boxed{2 s}, \\boxed{8 m}.\n(b) It goes 5 m."),
+        ("A. x B. y C. z", "AC", r"\boxed{AC}. B can't hold.", r"\boxed{AC}, along with B, which can't fail."),
+        (
+            "Which is false? A. x B. y C. z",
+            "B",
+            r"The false statement is \boxed{B}.",
+            r"A true statement is \boxed{B}.",
+        ),
+        (
+            "A string has tension T and density μ. Find the speed of a wave.",
+            r"\sqrt{T/\mu}",
+            r"$\boxed{\sqrt{T/\mu}}$, where T is the tension.",
+            r"$\boxed{\sqrt{T/\mu}}$, where T is the period.",
+        ),
+    ],
+)
+def test_words_outside_the_box_say_what_it_holds(question, gold, right, other):
+    outcomes = [grade(reply, gold, question=question).outcome for reply in (right, other)]
+    assert outcomes == ["correct", "undecided"]
 
 
 def test_strict_grading_must_know_those_words_too():

@@ -5,12 +5,22 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import dropwhile, pairwise, takewhile
 
-from pytest_physics.grading.comparing.rivals import gives_rival
+from pytest_physics.grading.comparing.rivals import agrees, gives_rival, is_in_another_unit
 from pytest_physics.grading.comparing.rules import Rules
+from pytest_physics.grading.parsing.names import name_of
 from pytest_physics.grading.parsing.notation import tidy
 from pytest_physics.grading.parsing.parts import Parts
 from pytest_physics.grading.parsing.question import NO_QUESTION, has_phrase
-from pytest_physics.grading.parsing.remarks import CHANGING, DENYING, POINTING, TAKING_BACK, clauses, is_relation
+from pytest_physics.grading.parsing.remarks import (
+    CHANGING,
+    DENYING,
+    POINTING,
+    TAKING_BACK,
+    clauses,
+    is_relation,
+    value_after_or,
+)
+from pytest_physics.grading.parsing.symbols import symbols_in
 from pytest_physics.grading.parsing.words import Word, any_has, read_words
 from pytest_physics.grading.patterns import regex
 from pytest_physics.grading.vocabulary import QUANTITIES, Role, finder, pattern, roles_of, words_for
@@ -19,7 +29,7 @@ MAX_SENTENCES = 12  # Of more than these, only the first and the last few are re
 MAX_SENTENCE = 500
 
 _PART = regex(rf"\W*(?:{pattern(Role.PART)}\W*(\w)\b|\(?([b-h2-9])\)|([2-9])\.\s)")
-_LETTER = regex(r"(?:\A|[(\[/&+])\s*([A-H])(?:\Z|[)\]])")
+_LETTER = regex(r"(?:\A|[(\[/&+])\s*([A-H])(?:\(?\Z|[)\]])")
 _QUERY = regex(r"\?\Z|[^\x00-\u22ff]")  # A question mark, or a sign beyond mathematics such as ❌.
 
 
@@ -40,7 +50,10 @@ def doubt_after(sentences: list[str], parts: Parts, rules: Rules, letters: str =
     is_other_part = False
     for sentence, words in zip(sentences, read, strict=True):
         if not letters and (opening := _PART.match(sentence)):
-            is_other_part = "".join(opening.groups("")) not in [part.number for part in parts]
+            number = "".join(opening.groups(""))
+            is_other_part = (
+                number not in [part.number for part in parts] and number not in "2b3c4d"[: 2 * len(parts) - 2]
+            )
         others = _letters_in(words) - set(letters) if letters else None
         if not rules.strict and (is_other_part or is_confirmed):
             why = _doubt_in_passing(words, () if is_other_part else parts, rules)
@@ -53,6 +66,18 @@ def doubt_after(sentences: list[str], parts: Parts, rules: Rules, letters: str =
         if why:
             return why
     return ""
+
+
+def gives_gold(sentences: list[str], gold: Parts, letters: str, rules: Rules) -> bool:
+    """Whether one of the sentences has the gold's value, or settles on its option, and so may be the real answer."""
+    for sentence in sentences[-MAX_SENTENCES:]:
+        words = read_words(tidy(sentence[:MAX_SENTENCE]))
+        if letters:
+            if _letters_in(words) & set(letters) and _favours(sentence, words):
+                return True
+        elif any(agrees(word.text, gold, rules) for word in words if word.has(Role.MATH)):
+            return True
+    return False
 
 
 def _gives_another_option(sentence: str, words: Sequence[Word], letters: str, rules: Rules) -> bool:
@@ -74,7 +99,7 @@ def _letters_in(words: Sequence[Word]) -> set[str]:
 
 def _favours(sentence: str, words: Sequence[Word]) -> bool:
     """A sentence about other options is harmless if it rejects them, or says what they are about."""
-    if any_has(words, Role.HESITATION, Role.TRUE_VALUE, Role.SPEAKER, Role.OR, Role.BUT):
+    if any_has(words, Role.HESITATION, Role.TRUE_VALUE, Role.SPEAKER, Role.OR, Role.BUT, Role.ALSO):
         return True
     if any_has(words, Role.NEGATION, Role.RETRACTION) or finder(Role.FALSE).search(sentence):
         return any_has(words, Role.ANSWER, Role.REFERENCE) and not any_has(words[:2], Role.OPTION, Role.MATH)
@@ -95,6 +120,9 @@ def _doubt_in_passing(words: Sequence[Word], parts: Parts, rules: Rules) -> str:
 def doubt_in(words: Sequence[Word], parts: Parts, rules: Rules, context: str, letters: str = "") -> str:
     """Why this sentence or aside may take back the answer. `context` holds the words that are its subject matter."""
     words = list(dropwhile(lambda word: word.has(Role.COMMA), words))
+    last_or = max((index for index, word in enumerate(words) if word.has(Role.OR)), default=len(words))
+    if is_in_another_unit(value_after_or(words[last_or:]), parts, rules):
+        words = words[:last_or]
     if not words or (any_has(words, Role.PLEASANTRY) and not any_has(words, Role.MATH, Role.BUT, *TAKING_BACK)):
         return ""
     if any(word.has(Role.MATH) and _QUERY.search(word.text) for word in words) or _speaks(words):
@@ -106,6 +134,7 @@ def doubt_in(words: Sequence[Word], parts: Parts, rules: Rules, context: str, le
         suspects += _denials(clause, rules, letters, is_contrary=words[0].has(Role.BUT, Role.OR))
     if not is_other_case:
         suspects += _corrections(words, parts, rules)
+    suspects += _redefinitions(words, parts, rules)
     if suspects:
         return f"it goes on to say '{suspects[0].text}'"
     names, asked = {word.text for word in words if word.text in QUANTITIES}, rules.question.asked_names
@@ -120,6 +149,9 @@ def _rival_in(words: Sequence[Word], parts: Parts, rules: Rules, *, names_what_i
         if not word.has(Role.MATH):
             continue
         is_stated = len(words) == 1 or any_has(words[:index][-1:], Role.LINK, Role.COLON, Role.OR)
+        is_stated |= (
+            names_what_is_asked and not rules.has_derivation and all(w.has(Role.COMMA) for w in words[index + 1 :])
+        )
         given, own = word.text, rules
         if is_stated and names_what_is_asked:
             own = replace(rules, question=NO_QUESTION)  # Then even a datum of the question is a rival.
@@ -140,6 +172,15 @@ def _corrections(words: Sequence[Word], parts: Parts, rules: Rules) -> list[Word
         endings = words_for(Role.COMPARATIVE, Role.MINUS) if is_positive else words_for(Role.COMPARATIVE)
         found += [word for word in said[-1:] if word.text in endings]
     return found
+
+
+def _redefinitions(words: Sequence[Word], parts: Parts, rules: Rules) -> list[Word]:
+    """The "period" of "where T is the period", if the answer uses a T that the question calls a tension."""
+    said = [word for word in words if not word.has(Role.COPULA, Role.THE)]
+    pairs = [(name_of(one.text), other) for one, other in pairwise(said) if other.text in QUANTITIES]
+    own = {name for part in parts for side in part.sides[-1:] for name in symbols_in(side.text)} if pairs else ()
+    meanings = rules.question.meanings if own else {}
+    return [word for name, word in pairs if name in own and meanings.get(name) not in (None, QUANTITIES[word.text])]
 
 
 def _has_new_subject(words: Sequence[Word], rules: Rules) -> bool:

@@ -4,14 +4,15 @@ import re
 from dataclasses import replace
 
 from pytest_physics.core.verdict import Cause, Outcome, Verdict
-from pytest_physics.grading.comparing.afterthoughts import doubt_after
+from pytest_physics.grading.comparing.afterthoughts import MAX_SENTENCE, doubt_after, gives_gold
+from pytest_physics.grading.comparing.attribution import may_be_reordered
 from pytest_physics.grading.comparing.choices import (
     compare_choices,
     compare_option_with,
     compare_with_option,
     gold_choice,
 )
-from pytest_physics.grading.comparing.earlier import doubt_before, rival_before
+from pytest_physics.grading.comparing.earlier import doubt_before, other_problem, rival_before, unused_result
 from pytest_physics.grading.comparing.numbers import compare_numbers
 from pytest_physics.grading.comparing.parts import compare_parts
 from pytest_physics.grading.comparing.rules import SAME, Rules, doubted, is_correct, undecided, withheld
@@ -38,6 +39,7 @@ _PLAIN = regex(
 _SECOND_THOUGHTS = (*TAKING_BACK, Role.OR, Role.ANSWER)
 _ANNOUNCING = (Role.CONCLUSION, Role.THE, Role.ANSWER, Role.FINAL_ANSWER, Role.COPULA)
 _PLAIN_LEAD = regex(rf"(?:#+ )?(?:{pattern(*_ANNOUNCING)}(?:[,:：]?(?:\*\*)?|\*\*:)(?: |\Z))*")
+_CALLS_TRUE = regex(rf"{pattern(Role.TRUE)} ?(?:statements?|的)")
 _THOUSANDS = regex(r"(?<!\d)[1-9]\d{0,2},\d{3}(?!\d)")
 
 
@@ -58,6 +60,12 @@ def compare_answer(found: Extraction, gold: ReadGold, rules: Rules) -> Verdict:
     if not is_correct(second := _compare(replace(found, statements=statements), second_gold, rules)):
         return verdict
     return doubted(verdict, Cause.UNREADABLE, "a comma may be a decimal mark") if _THOUSANDS.search(both) else second
+
+
+def goes_on_to_gold(found: Extraction, gold: ReadGold, rules: Rules) -> bool:
+    """Whether the marked answer may be only a step or an example, since the gold comes after it."""
+    wanted = gold_choice(gold.text, tidy(trim(found.text[:MAX_LENGTH])), rules)
+    return gives_gold(sentences_of(found.later), gold.parts, wanted.letters.upper() if wanted else "", rules)
 
 
 def _compare_plainly(found: Extraction, gold: ReadGold, rules: Rules) -> Verdict | None:
@@ -93,6 +101,10 @@ def _compare(found: Extraction, gold: ReadGold, rules: Rules) -> Verdict:
     verdict = (wanted and compare_with_option(tuple(parts), wanted, rules)) or compare_parts(
         tuple(parts), gold.parts, rules
     )
+    if gold.parts[1:] and may_be_reordered(
+        tuple(parts), tidy(found.later[:MAX_SENTENCE]), rules.question.request.lower()
+    ):
+        return withheld(verdict, Cause.ORDER, "only its words say which is which")
     return _in_context(verdict, found, tuple(parts), rules)
 
 
@@ -107,6 +119,8 @@ def _as_choice(verdict: Verdict, choice: Choice, found: Extraction, rules: Rules
         tail = finder(Role.FALSE).sub("", tail)
     for statement in found.statements:
         lead = finder(Role.FALSE).sub("", statement.lead) if rules.question.asks(Role.FALSE) else statement.lead
+        if rules.question.asks(Role.FALSE) and lead == statement.lead and _CALLS_TRUE.search(lead):
+            return withheld(verdict, Cause.WORDS, "it calls true what the question asks to be false")
         part = replace(bare, before=read_lead(lead)[0], text=choice.letters)
         if why := change_in_wording(part, bare, rules) or (is_correct(verdict) and unread_wording(part, bare, rules)):
             return withheld(verdict, Cause.WORDS, why)
@@ -124,11 +138,15 @@ def _in_context(verdict: Verdict, found: Extraction, parts: Parts, rules: Rules,
     """The verdict, unless another sentence may take the answer back."""
     if verdict.outcome is Outcome.UNDECIDED and not verdict.share:
         return verdict
+    if why := other_problem(found.above, rules):
+        return withheld(verdict, Cause.HEDGE, why)
     if not verdict.credit and not (found.later and finder(*_SECOND_THOUGHTS).search(found.later)):
         return verdict  # Nothing less can save a wrong answer.
     why = doubt_before(found.previous, rules)
     if found.previous and not why and not parts[1:]:
         why = rival_before(found.previous, found.statements[0], rules)
+    if found.marked and not why and len(parts) == 1:
+        why = unused_result(found, parts, rules)
     if found.later and not why:
         why = doubt_after(sentences_of(found.later), parts, rules, letters)
     return withheld(verdict, Cause.RETRACTION, why) if why else verdict

@@ -5,7 +5,8 @@ import re
 from pytest_physics.grading.parsing.names import name_of
 from pytest_physics.grading.parsing.parts import Parts
 from pytest_physics.grading.parsing.values import read_value
-from pytest_physics.grading.vocabulary import LABELS, Role, any_of
+from pytest_physics.grading.parsing.words import read_words
+from pytest_physics.grading.vocabulary import LABELS, Role, any_of, finder
 
 
 def attributed(answer: Parts, gold: Parts) -> Parts:
@@ -36,6 +37,23 @@ def in_asked_order(answer: Parts, request: str) -> Parts:
     if -1 in places or len(set(places)) < len(places) or any(part.number for part in answer):
         return answer
     return tuple(answer[places.index(place)] for place in sorted(places))
+
+
+def may_be_reordered(parts: Parts, later: str, request: str) -> bool:
+    """Whether words outside a list of bare values say which is which: "the former is", "B and A respectively"."""
+    if not parts[1:] or any(part.label or part.number for part in parts):
+        return False
+    if len({part.before for part in parts}) > 1 or any(part.tail for part in parts[:-1]):
+        return False  # Each value has words of its own.
+    after = f"{parts[-1].tail} {parts[-1].after} {later}"
+    said = [word for word in read_words(f"{parts[0].before} , {after}") if not word.has(Role.THE)]
+    pairs = [
+        (one.text, other.text)
+        for one, joint, other in zip(said, said[1:], said[2:], strict=False)
+        if joint.has(Role.AND)
+    ]
+    is_swapped = any(request.find(one) > request.find(other) >= 0 for one, other in pairs if one[2:] and other[2:])
+    return is_swapped or bool(finder(Role.ONE_OF_LIST).search(after))
 
 
 def _as_name(name: str) -> str:

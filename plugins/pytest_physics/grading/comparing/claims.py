@@ -9,6 +9,7 @@ from pytest_physics.grading.comparing.intervals import compare_intervals
 from pytest_physics.grading.comparing.prose import compare_prose
 from pytest_physics.grading.comparing.qualifiers import difference_in_qualifiers
 from pytest_physics.grading.comparing.renaming import reconciled
+from pytest_physics.grading.comparing.rivals import agrees
 from pytest_physics.grading.comparing.rules import (
     SAME,
     Rules,
@@ -19,7 +20,6 @@ from pytest_physics.grading.comparing.rules import (
     undecided,
     withheld,
 )
-from pytest_physics.grading.comparing.values import compare_values
 from pytest_physics.grading.comparing.wording import change_in_wording, unread_wording
 from pytest_physics.grading.parsing.claims import Equation, Interval, Relation
 from pytest_physics.grading.parsing.names import stem
@@ -57,8 +57,7 @@ def compare_part(answer: Part, gold: Part, rules: Rules) -> Verdict:
     if is_correct(verdict):
         return withheld(verdict, Cause.WORDS, why) if (why := unread_wording(answer, gold, rules)) else verdict
     rest = read_words(f"{answer.tail} {answer.after}")
-    mentioned = (read_value(word.text) for word in rest if word.has(Role.MATH))
-    if gold.sides and any(is_correct(compare_values(value, gold.sides[-1], rules)) for value in mentioned):
+    if any(agrees(word.text, (gold,), rules) for word in rest if word.has(Role.MATH)):
         return doubted(verdict, Cause.HEDGE, "its sentence goes on to give the gold")
     if verdict.stage != "prose" and (answer.is_mostly_words or gold.is_mostly_words):
         return doubted(verdict, Cause.PROSE, "it is mostly words")

@@ -13,9 +13,12 @@ from pytest_physics.grading.comparing.values import as_quantity
 from pytest_physics.grading.limits import MAX_PARTS
 from pytest_physics.grading.parsing.names import name_of, stem
 from pytest_physics.grading.parsing.parts import Part, Parts
+from pytest_physics.grading.parsing.spellings import UPRIGHT
+from pytest_physics.grading.patterns import regex
 from pytest_physics.grading.vocabulary import Role
 
 STAGE = "parts"
+_WORDED_INDEX = regex(r"(._[a-z])[a-z]*")
 
 
 def compare_parts(answer: Parts, gold: Parts, rules: Rules) -> Verdict:
@@ -81,11 +84,17 @@ def _by_label(answer: Parts, gold: Parts) -> list[Part] | None:
     """The answer's part for each of the gold's, if names or numbers tell them all apart."""
     if any(name_of(name) in [part.label for part in answer] for part in gold for name in names_of(part)[1:]):
         return None
-    for key in (lambda part: part.label, lambda part: stem(part.subject), lambda part: part.number):
+    for key in (lambda part: part.label, lambda part: stem(part.subject), _abbreviation, lambda part: part.number):
         labels, wanted = [key(part) for part in answer], [key(part) for part in gold]
         if all(label and labels.count(label) == wanted.count(label) == 1 for label in wanted):
             return [answer[labels.index(label)] for label in wanted]
     return None
+
+
+def _abbreviation(part: Part) -> str:
+    """The same for `K_rot` and `K_r`."""
+    name = _WORDED_INDEX.fullmatch(name_of(part.subject).replace(UPRIGHT, ""))
+    return name[1] if name else ""
 
 
 def _tally(verdicts: list[Verdict], gold: Parts) -> Verdict:

@@ -73,7 +73,10 @@ def _difference_in_sense(answer: Part, gold: Part, rules: Rules) -> str:
     contrary = {sense for sense in further if OPPOSITES[sense] in wanted}
     contrary |= {sense for kind in _DIRECTIONS if kind & wanted for sense in further & kind}
     if not wanted and answer.sides and not answer.sides[-1].text.startswith("-"):
-        own = senses_in([*answer.remarks.adjoining, *answer.remarks.after]) - asked
+        of_itself = [
+            word for aside in answer.remarks.asides if any_has(aside[:1], Role.REFERENCE) for word in aside[:4]
+        ]
+        own = senses_in([*answer.remarks.adjoining, *answer.remarks.after, *of_itself]) - asked
         contrary |= {s for s in own if s in NEGATIVE_SENSES or s == "negative" or OPPOSITES[s] in repeated - {"up"}}
     if wanted and _comes_from(answer.remarks) != _comes_from(gold.remarks):
         contrary.add("from")

@@ -9,9 +9,11 @@ from pytest_physics.grading.comparing.conversion import are_alike, describe, mea
 from pytest_physics.grading.comparing.numbers import STAGE, compare_numbers
 from pytest_physics.grading.comparing.rules import Rules, best_of, doubted, is_correct, undecided, withheld, wrong
 from pytest_physics.grading.parsing.quantities import Numeral, may_be_product
-from pytest_physics.grading.parsing.units import StatedUnit, Unit, read_unit
+from pytest_physics.grading.parsing.units import StatedUnit, Unit, named_units, read_unit
 from pytest_physics.grading.parsing.values import Quantity
 from pytest_physics.grading.vocabulary import Role
+
+MAX_NAMING = 300  # How many characters before a bare number may name its unit.
 
 _ZEROS = {"kelvin": (0.0,), "degree_Celsius": (273.15, 273.0), "degree_Fahrenheit": (459.67 / 1.8,)}
 _TURNS = ("revolution", "revolutions_per_minute")
@@ -106,6 +108,8 @@ def _with_one_unit(answer: Quantity, gold: Quantity, unit: Unit, rules: Rules) -
             return undecided(STAGE, Cause.UNIT, "a percentage, where the gold may be a fraction")
         if rules.strict and gold.unit and not (unit.sole_name == "percent" and rules.question.asks(Role.ASKS_PERCENT)):
             return undecided(STAGE, Cause.UNIT, "strict grading needs the unit")
+        if gold.unit and (other := _unit_of_working(unit, rules)):
+            return withheld(plain, Cause.UNIT, f"the reply works in {other}")
         return replace(plain, reason=f"{plain.reason}, taking the unit to be {unit.text}")
     decades = math.log10(abs(answer.number.value)) - math.log10(abs(gold.number.value))
     shifts = [0.0, math.log10(measure(unit).size) * (-1 if answer.unit else 1)]
@@ -114,6 +118,13 @@ def _with_one_unit(answer: Quantity, gold: Quantity, unit: Unit, rules: Rules) -
     if is_shifted or is_in_degrees or unit.sole_name in _ZEROS:
         return doubted(plain, Cause.UNIT, "the number without a unit may be in another unit")
     return plain
+
+
+def _unit_of_working(unit: Unit, rules: Rules) -> str:
+    """The unit of this kind that the reply last named, as in "all lengths are in microns", if it has another size."""
+    named = [each.unit for each in named_units(rules.working[-MAX_NAMING:]) if each.unit and each.unit.text[3:]]
+    alike = [each for each in named if are_alike(each, unit)]
+    return alike[-1].text if alike and not math.isclose(measure(alike[-1]).size, measure(unit).size) else ""
 
 
 def _with_units(answer: Numeral, unit: Unit, gold: Numeral, gold_unit: Unit, rules: Rules) -> Verdict:

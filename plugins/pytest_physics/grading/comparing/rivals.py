@@ -10,7 +10,22 @@ from pytest_physics.grading.parsing.claims import Equation, read_claim
 from pytest_physics.grading.parsing.names import name_of
 from pytest_physics.grading.parsing.parts import Parts
 from pytest_physics.grading.parsing.symbols import symbols_in
-from pytest_physics.grading.parsing.values import Formula, Quantity, Value
+from pytest_physics.grading.parsing.values import Formula, Quantity, Value, read_value
+
+
+def agrees(mathematics: str, parts: Parts, rules: Rules) -> bool:
+    """Whether it ends in the value of one of the parts."""
+    value = read_value(re.split("[=≈]", mathematics)[-1].strip("() "))
+    return any(is_correct(compare_values(value, part.sides[-1], rules)) for part in parts if part.sides)
+
+
+def is_in_another_unit(mathematics: str, parts: Parts, rules: Rules) -> bool:
+    """Whether it is the answer again, converted and perhaps rounded."""
+    value, answer = read_value(mathematics), parts[-1].sides[-1] if parts and parts[-1].sides else None
+    if not (isinstance(value, Quantity) and isinstance(answer, Quantity) and value.unit and answer.unit):
+        return False
+    is_converted = value.unit.text != answer.unit.text and value.number.value != answer.number.value
+    return is_converted and is_correct(compare_values(answer, value, rules.among_its_own()))
 
 
 def gives_rival(mathematics: str, parts: Parts, rules: Rules, *, is_stated: bool = False) -> bool:

@@ -7,8 +7,10 @@ from pytest_physics.core.verdict import Cause, Outcome, Verdict
 from pytest_physics.grading.limits import Budget
 from pytest_physics.grading.parsing.question import NO_QUESTION, Question
 from pytest_physics.grading.parsing.units import StatedUnit
+from pytest_physics.grading.patterns import regex
 
-SHORTEST_DERIVATION = 200  # In characters.
+SHORTEST_DERIVATION = 200  # In characters. Two lines of equations are one too.
+_EQUATION_LINE = regex(r"=[^:\n]*\n")
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,7 +36,7 @@ class Rules:
     @property
     def has_derivation(self) -> bool:
         """An answer that ends a derivation is likely to be meant, whatever words lead up to it."""
-        return len(self.working) > SHORTEST_DERIVATION
+        return len(self.working) > SHORTEST_DERIVATION or len(_EQUATION_LINE.findall(self.working)) > 1
 
     def among_its_own(self, tolerance: float = 0.02) -> "Rules":
         """For comparing two values of one answer, of which neither is the gold."""

@@ -119,6 +119,7 @@ def _other_cases(answer: Part, gold: Part, rules: Rules) -> list[Word]:
     if any_has(subject[-1:], Role.COLON) and any_has(subject[-4:-3], Role.COPULA) and not rules.strict:
         subject = subject[:-3]  # "The speed is their difference:" only says how it is found.
     cases = [word for word in (*subject, *said.after) if word.has(Role.OTHER_CASE)]
+    cases += [word for word in said.after[:3] if word.text in words_for(Role.PER) and answer.after[:1] != ","]
     subscript = name_of(answer.subject).partition("_")[2].replace(UPRIGHT, "")
     if (label := Word(subscript, roles_of(subscript))).has(Role.OTHER_CASE, *DENYING):
         cases.append(label)

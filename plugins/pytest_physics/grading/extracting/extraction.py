@@ -41,6 +41,8 @@ class Extraction:
     """Answers marked before this one: drafts, or the answers to earlier parts."""
     previous: str = ""
     """The sentence before the answer's own."""
+    above: str = ""
+    """All that the reply says before the answer."""
     later: str = ""
     """What the reply goes on to say."""
     is_one_box: bool = False
@@ -72,7 +74,7 @@ def extract(reply: str, *, choices: str = "", cut: bool = False) -> Extraction:
         return _from_marks(said, [letters])
     if not cut and (closing := closing_value(said)):
         statement, concludes, others, earlier = closing
-        return Extraction((statement,), marked=False, sure=concludes, earlier=earlier, later=others)
+        return Extraction((statement,), marked=False, sure=concludes, earlier=earlier, above=said, later=others)
     return Extraction((Statement(said),), found=False)
 
 
@@ -134,9 +136,8 @@ def _from_marks(said: str, marks: list[Mark]) -> Extraction:
             (earlier if index < first else statements).append(_with_alternatives(Statement(mark.text, lead, tail)))
         position = end
     latest = {statement.text: statement for statement in earlier if all(statement.text != s.text for s in statements)}
-    return Extraction(
-        tuple(statements), earlier=tuple(latest.values()), previous=previous, later=said[position:].strip()
-    )
+    above, later = said[: marks[first].start], said[position:].strip()
+    return Extraction(tuple(statements), earlier=tuple(latest.values()), previous=previous, above=above, later=later)
 
 
 def _with_alternatives(statement: Statement) -> Statement:

@@ -78,6 +78,12 @@ class Question:
         return {name: text for name, text in formulas.items() if isinstance(read_value(text), Formula) and text}
 
     @cached_property
+    def meanings(self) -> dict[str, str]:
+        """The kind of quantity that it names before each symbol: "tension T"."""
+        pairs = pairwise(read_words(tidy(self.text)))
+        return {name_of(b.text): QUANTITIES[a.text] for a, b in pairs if a.text in QUANTITIES and name_of(b.text)}
+
+    @cached_property
     def asked_names(self) -> set[str]:
         """The words for quantities, and for labels such as "initial", in its request."""
         return {name.lower() for name in _NAME.findall(self.request)}

@@ -14,7 +14,7 @@ from pytest_physics.grading.patterns import regex
 from pytest_physics.grading.vocabulary import LABELS, SENSES, Role, words_for
 
 DENYING = (Role.NEGATION, Role.RETRACTION, Role.DOUBT, Role.HESITATION, Role.OR)
-CHANGING = (*DENYING, Role.MODIFIER, Role.THAN, Role.IF, Role.EXAMPLE)
+CHANGING = (*DENYING, Role.MODIFIER, Role.THAN, Role.IF, Role.EXAMPLE, Role.ALSO)
 TAKING_BACK = (Role.HESITATION, Role.RETRACTION, Role.TRUE_VALUE)
 POINTING = (Role.REFERENCE, Role.ANSWER, Role.FINAL_ANSWER, Role.SPEAKER)
 
@@ -174,6 +174,7 @@ def _read_tail(tail: Sequence[Word], remarks: Remarks) -> None:
         said = [] if is_defining or is_own_clause else list(takewhile(lambda word: not _opens_aside(word), clause))
         if not any(map(is_relation, clause)) and any_has(clause, Role.FILLER) and not (is_defining or is_own_clause):
             said = list(takewhile(lambda word: word.has(Role.FILLER) or not _opens_aside(word), clause))  # "with"
+        said = [] if index + tail[0].has(Role.COMMA) and value_after_or(clause) else said
         is_defining |= any_has(clause[len(said) :], Role.DEFINITION)
         if any_has(clause, Role.COMMENTARY) and not any_has(clause, *DENYING, Role.COPULA):
             continue
@@ -187,9 +188,15 @@ def _read_tail(tail: Sequence[Word], remarks: Remarks) -> None:
             if value and name_of(name):
                 remarks.definitions.setdefault(name_of(name), value.partition("=")[0].strip())
         if not (len(said) == 2 and is_relation(said[1]) and said[0].has(Role.IF)):
-            remarks.changes |= {word.text for word in said if word.has(*DENYING, Role.BUT, Role.TRUE_VALUE)}
+            remarks.changes |= {word.text for word in said if word.has(*DENYING, Role.ALSO, Role.BUT, Role.TRUE_VALUE)}
             remarks.framings += _framings(said, Role.MODIFIER, Role.THAN, Role.IF, Role.EXAMPLE)
         remarks.after += said
+
+
+def value_after_or(clause: Sequence[Word]) -> str:
+    """The value of a clause such as "or about 3 h", which may be a hedge or the same in another unit."""
+    said = [word for word in clause if not word.has(Role.ABOUT, Role.COMMA)]
+    return said[1].text if len(said) == 2 and said[0].has(Role.OR) and said[1].has(Role.MATH) else ""
 
 
 def _denies_a_value(clause: Sequence[Word]) -> bool:

@@ -25,7 +25,7 @@ WORDS = {
         reason like keep practical external path right-hand algebraically i_think i_believe quite if_we_take neglected
         negligible practice degree no_doubt without_doubt if_you_prefer if_you_like if_you_want would sensible plausible
         quick straightforward confidence slightly reduce assume familiar well-known whatever no_matter give_or_take
-        not_surprising fairly_sure pass simple unrounded three four five""",
+        not_surprising fairly_sure pass simple unrounded three four five enough sufficient""",
     Role.THING: """density entropy enthalpy amplitude phase width thickness area range size magnitude direction ratio
         fraction percentage number count rate change difference sum product factor coefficient constant index inductance
         impedance field flux intensity magnification focal image object lens mirror light ray beam wave sound photon
@@ -51,8 +51,9 @@ WORDS = {
         container mixture output input amount expectation uncertainty percentage_error relative_error percent_error
         shift loss gain half-lives half-life flight no_air_resistance no_friction no_drag weighted_mean weighted_average
         geometric_mean harmonic_mean arithmetic_mean infrared ultraviolet visible microwave radio audible wide long high
-        deep tall thick heavy apart hinge support pivot bound late_times early_times long_times all_times
-        opposite_to_the_motion changes changed differences path_difference phase_difference potential_difference""",
+        deep tall thick heavy apart hinge support pivot bound late_times early_times long_times all_times perpendicular
+        parallel opposite_to_the_motion changes changed differences path_difference phase_difference
+        potential_difference""",
     Role.THE: "the",
     Role.OF: "of",
     Role.COPULA: "is are was were be equals",
@@ -77,7 +78,7 @@ WORDS = {
         confirms shows means indicates implies represents describes reflects explains demonstrates illustrates completes
         corresponds depends consequence makes_sense reasonable verify verification explanation reasoning derivation
         proof as_required as_shown not_depend doesn't_depend not_needed indicating meaning showing proves proving aligns
-        known_as called not_affect not_matter cancels to_be_shown""",
+        known_as called not_affect not_matter cancels to_be_shown is_why""",
     Role.RELATIVE: "which",
     Role.REFERENCE: """this that these it it's that's result value number the_above previous boxed the_box_above
         above_box""",
@@ -101,6 +102,7 @@ WORDS = {
     Role.COUNTED: """atoms molecules particles ions electrons protons neutrons photons nuclei lines slits fringes decays
         disintegrations counts events collisions fissions beats oscillations vibrations turns""",
     Role.OR: "or either alternatively otherwise or_else",
+    Role.ALSO: "together_with along_with in_addition_to as_well_as on_top_of added_to added_on",
     Role.BUT: "but although though yet however except",
     Role.NEGATION: """not no never none neither nor cannot can't isn't aren't wasn't doesn't don't didn't won't wouldn't
         shouldn't couldn't instead_of rather_than without nothing anything_but all_but far_from differs_from
@@ -118,7 +120,8 @@ WORDS = {
         tempted unlikely doubtful would_have hardly supposedly allegedly hypothetical pretend decoy placeholder draft
         different instead alleged supposed purported rumoured rumored old intermediate so_far previous_problem
         similar_problem practice_problem next_problem new_problem""",
-    Role.IF: "if only_if unless suppose supposing imagine only_when only_for applies_only holds_only valid_only",
+    Role.IF: """if only_if unless were_you had_you suppose supposing imagine only_when only_for applies_only holds_only
+        valid_only""",
     Role.SUPPOSITION: "assume assuming try trial",
     Role.WHETHER: "whether",
     Role.BOUND: """over under above below beyond within up_to negative between from almost past off after before
@@ -126,9 +129,10 @@ WORDS = {
     Role.OUTSIDE: "outside outside_of excluding",
     Role.FROM: "from from_the",
     Role.EXAMPLE: """for_comparison by_comparison in_comparison by_contrast in_contrast for_reference for_example e.g.
-        for_instance by_the_way incidentally we_are_given we_are_told as_an_aside a_common_mistake a_common_error""",
+        just_for_comparison for_instance by_the_way incidentally we_are_given we_are_told as_an_aside a_common_mistake
+        a_common_error""",
     Role.OTHER_CASE: """average mean initial relative rms moon planet vacuum halfway mars jupiter excited change
-        difference uncertainty terminal avg former latter""",
+        difference uncertainty terminal avg former latter shift""",
     Role.RETRACTION: """wrong wrongly incorrect incorrectly false mistake mistaken mistakenly misconception error
         erroneous invalid impossible nonsense retract withdraw disregard ignore discard reject rejected ruled_out
         rule_out rules_out excludes forbids misread forgot miscalculated typo slip unsure not_sure doubt nope joke
@@ -148,11 +152,16 @@ WORDS = {
     Role.NO: "no false",
     Role.ANSWER_VERB: "is are should_be would_be must_be",
     Role.FORWARD: "following below next box boxed follows",
+    Role.PROBLEM: "question problem exercise example user human",
+    Role.NEXT_PROBLEM: """next_question next_problem new_question new_problem another_question another_problem
+        related_question related_problem similar_question similar_problem practice_question practice_problem follow-up
+        bonus extension try_one try_this your_turn""",
     Role.PLACEHOLDER: "your the my final answer letter value result here",
     Role.NOTE: """note check to_check as_a_check sanity_check verification verify explanation reasoning derivation
         solution step confidence this_result""",
     Role.PADDING: "the a an it will remain remains stay stays to at",
     Role.ALL: "both all each",
+    Role.ONE_OF_LIST: "the_first the_second the_former the_latter the_smaller the_larger the_lower the_higher",
     Role.SIZE: "magnitude size direction directed amount total net box",
     Role.MINUS: "minus negative",
     Role.COMPARATIVE: "higher lower larger smaller faster slower longer shorter greater bigger less more",

@@ -44,6 +44,7 @@ class Role(IntEnum):  # It is hashed for every word, and a plain Enum does that 
 
     # Words that may change a value, or take it back.
     OR = auto()
+    ALSO = auto()  # Adds to the answer: "together with".
     BUT = auto()
     NEGATION = auto()
     MODIFIER = auto()  # Scales or compares: "half", "at least".
@@ -68,10 +69,13 @@ class Role(IntEnum):  # It is hashed for every word, and a plain Enum does that 
     NO = auto()
     ANSWER_VERB = auto()  # Between "the answer" and the answer.
     FORWARD = auto()  # Points ahead at the answer: "the following".
+    PROBLEM = auto()  # Heads a problem, before its number or a colon: "Question 2:".
+    NEXT_PROBLEM = auto()  # Heads one that was not asked: "related problem".
     PLACEHOLDER = auto()  # The words of an echoed format line: "your answer here".
     NOTE = auto()  # Opens a line that is no part of an answer.
     PADDING = auto()  # Left out when prose is compared.
     ALL = auto()  # Says a thing of several parts: "both".
+    ONE_OF_LIST = auto()  # Picks one of several values: "the former".
     SIZE = auto()  # Says no more than "the value": "magnitude".
     MINUS = auto()
     COMPARATIVE = auto()
