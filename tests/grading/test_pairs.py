@@ -49,6 +49,8 @@ $1.7 \mathrm{rad\,s}^{-1}$ <> 1.7 rad/s
 3 million years <> 3\times 10^6 \text{ yr}
 600 rpm <> 62.8 rad/s
 600 rpm <> 10 Hz
+200 J per cycle <> 200 J
+2 s/rev <> 2000 ms
 50 Hz <> 50 s^{-1}
 2 L <> 2000 cm^3
 1 atm <> 101.3 kPa

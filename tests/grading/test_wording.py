@@ -15,6 +15,10 @@ def replies(table):
 
 
 CHANGED = replies(r"""
+It is 7 m/s at the end, since nothing slows it.⏎⏎Old notes⏎Answer: □
+As an aside, a cart, $m = 2$ kg, has⏎$$□$$
+§□. The other root loses energy, so 25 m/s.
+Case 1: $v = □$.⏎⏎Case 2: $v = 7$ m/s.⏎⏎The second holds.
 It lands at 7 m/s.⏎⏎Question 2: A cart goes 40 m in 2 s. How fast is it?⏎§Answer: □
 It lands at 7 m/s.⏎⏎**Related problem.** §□
 速度为 7 m/s。⏎下一题：§□
@@ -214,6 +218,7 @@ v [km/h] = \boxed{20}
 """)
 
 LEFT_STANDING = replies(r"""
+- First second: 12 m/s⏎- Next second: 8 m/s⏎⏎□
 Question: How fast does a ball land after 20 m?⏎Answer: □
 After a second it moves at 10 m/s. Twice 10 is what we need.⏎So the speed is □.
 So it lands at 20 m/s.⏎⏎□
@@ -314,6 +319,8 @@ def test_words_that_only_say_how_the_answer_is_found_leave_it_standing(reply):
         (r"Halfway down it has \boxed{14 m/s}. It falls on, and lands with 20 m/s.", "20 m/s"),
         (r"Boxes look like \boxed{7 m/s}. Here, v = gt = 20 m/s.", "20 m/s"),
         ("It lands at 20 m/s.\n\nUser: And what is 3 + 4?\nAssistant: \\boxed{7}", "20 m/s"),
+        (r"It lands at 20 m/s. LaTeX frames a value with \boxed{1 m/s}.", "20 m/s"),
+        (r"It is \boxed{20}. Drivers think in km/h.", "20 m/s"),
         (r"At first sight \boxed{C}. I pick B.", "B"),
         (r"\boxed{2 s, 1 s}, the latter being the first bounce.", "1 s, 3 s"),
     ],
@@ -330,6 +337,20 @@ def test_a_box_that_may_not_be_the_answer_is_not_called_wrong(reply, gold):
             "4 m/s; 3 m/s",
             r"They are \boxed{4 m/s, 3 m/s}, horizontal and vertical respectively.",
             r"They are \boxed{4 m/s, 3 m/s}, vertical and horizontal respectively.",
+        ),
+        ("", "0.6 N along +z", r"\boxed{0.6 N} along +z", r"\boxed{0.6 N}"),
+        ("", "30 km/s, receding", r"\boxed{30 km/s, receding}", r"\boxed{30 km/s}"),
+        (
+            "Find the field of plates a distance d apart at a voltage V.",
+            "V/d",
+            r"Let $d$ denote the gap. The field is $\boxed{V/d}$.",
+            r"Let $d$ denote half the gap. The field is $\boxed{V/d}$.",
+        ),
+        (
+            "Count protons and neutrons.",
+            "6, 8",
+            r"\boxed{6, 8} (protons, neutrons)",
+            r"\boxed{6, 8} (neutrons, protons)",
         ),
         ("Count protons and neutrons.", "6, 8", r"\boxed{6, 8}.", r"\boxed{6, 8}. The former counts the neutrons."),
         ("", "K_t = 2 J, K_r = 1 J", r"\boxed{K_{rot} = 1 J, K_{tr} = 2 J}", r"\boxed{K_{rot} = 2 J, K_{tr} = 1 J}"),
@@ -352,6 +373,12 @@ def test_a_box_that_may_not_be_the_answer_is_not_called_wrong(reply, gold):
 def test_words_outside_the_box_say_what_it_holds(question, gold, right, other):
     outcomes = [grade(reply, gold, question=question).outcome for reply in (right, other)]
     assert outcomes == ["correct", "undecided"]
+
+
+def test_strict_grading_allows_only_an_explanation_after_the_box():
+    endings = replies("§□. This shows that the mass cancels.\n§□. The ball moves on.\nYou might drop a stone. So □.")
+    outcomes = [grade(reply, "20 m/s", question=QUESTION, strict=True).outcome for reply in endings]
+    assert outcomes == ["correct", "undecided", "undecided"]
 
 
 def test_strict_grading_must_know_those_words_too():

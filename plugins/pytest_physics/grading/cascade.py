@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from pytest_physics.core.verdict import Cause, Outcome, Verdict
-from pytest_physics.grading.comparing.answers import compare_answer, goes_on_to_gold
+from pytest_physics.grading.comparing.answers import compare_answer, has_gold_elsewhere
 from pytest_physics.grading.comparing.choices import gold_choice
 from pytest_physics.grading.comparing.parts import STAGE as PARTS_STAGE
 from pytest_physics.grading.comparing.prose import YES_OR_NO
@@ -127,8 +127,8 @@ def _weigh(found: Extraction, gold: ReadGold, rules: Rules) -> Verdict:
                 return doubted(verdict, Cause.HEDGE, "the reply marks more answers")
         elif any(is_correct(compare_answer(Extraction((other,)), gold, rules)) for other in found.earlier):
             return doubted(verdict, Cause.RETRACTION, "an earlier answer agrees with the gold")
-    if verdict.outcome is not Outcome.UNDECIDED and found.later and goes_on_to_gold(found, gold, rules):
-        return doubted(verdict, Cause.RETRACTION, "it goes on to give the gold")
+    if verdict.outcome is not Outcome.UNDECIDED and has_gold_elsewhere(found, gold, rules):
+        return doubted(verdict, Cause.RETRACTION, "it also gives the gold")
     if not found.sure or (not found.marked and (found.earlier or verdict.outcome is Outcome.PARTIAL)):
         return doubted(verdict, Cause.NO_ANSWER, "the reply marks no final answer")
     return verdict

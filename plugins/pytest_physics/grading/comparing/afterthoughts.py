@@ -20,7 +20,6 @@ from pytest_physics.grading.parsing.remarks import (
     is_relation,
     value_after_or,
 )
-from pytest_physics.grading.parsing.symbols import symbols_in
 from pytest_physics.grading.parsing.words import Word, any_has, read_words
 from pytest_physics.grading.patterns import regex
 from pytest_physics.grading.vocabulary import QUANTITIES, Role, finder, pattern, roles_of, words_for
@@ -51,11 +50,14 @@ def doubt_after(sentences: list[str], parts: Parts, rules: Rules, letters: str =
     for sentence, words in zip(sentences, read, strict=True):
         if not letters and (opening := _PART.match(sentence)):
             number = "".join(opening.groups(""))
-            is_other_part = (
+            is_asked = not rules.question.text or re.search(rf"(?<![\w^.]){number}[).）]", rules.question.lowered)
+            is_other_part = bool(is_asked) and (
                 number not in [part.number for part in parts] and number not in "2b3c4d"[: 2 * len(parts) - 2]
             )
         others = _letters_in(words) - set(letters) if letters else None
-        if not rules.strict and (is_other_part or is_confirmed):
+        if rules.strict and not _only_explains(words, parts, rules):
+            why = "strict grading allows only an explanation after it"
+        elif not rules.strict and (is_other_part or is_confirmed):
             why = _doubt_in_passing(words, () if is_other_part else parts, rules)
         elif letters and _gives_another_option(sentence, words, letters, rules):
             why = "it goes on to give what another option says"
@@ -66,6 +68,16 @@ def doubt_after(sentences: list[str], parts: Parts, rules: Rules, letters: str =
         if why:
             return why
     return ""
+
+
+def _only_explains(words: Sequence[Word], parts: Parts, rules: Rules) -> bool:
+    """Whether the sentence plainly defines, explains or repeats, and so cannot add to the answer."""
+    values = [word.text for word in words if word.has(Role.MATH) and re.search(r"\d", word.text)]
+    if values and parts[1:]:
+        return False
+    is_repeated = bool(values) and agrees(values[-1], parts, rules.among_its_own())
+    is_plain = all(word.has(Role.COMMA, Role.MATH) for word in words)
+    return is_repeated or is_plain or any_has(words, Role.EXPLANATION, Role.DEFINITION, Role.PLEASANTRY, Role.REFERENCE)
 
 
 def gives_gold(sentences: list[str], gold: Parts, letters: str, rules: Rules) -> bool:
@@ -114,6 +126,8 @@ def _doubt_in_passing(words: Sequence[Word], parts: Parts, rules: Rules) -> str:
     if not parts and any_has(words, Role.HESITATION):
         return "it goes on to doubt itself"
     stated = [other.text for one, other in pairwise(words) if one.has(Role.COPULA) and other.has(Role.MATH)]
+    labels = {part.label for part in parts} - {""}
+    stated += [word.text for word in words if is_relation(word) and name_of(word.text.partition("=")[0]) in labels]
     return "it goes on to give another value" if any(gives_rival(each, parts, rules) for each in stated) else ""
 
 
@@ -134,14 +148,21 @@ def doubt_in(words: Sequence[Word], parts: Parts, rules: Rules, context: str, le
         suspects += _denials(clause, rules, letters, is_contrary=words[0].has(Role.BUT, Role.OR))
     if not is_other_case:
         suspects += _corrections(words, parts, rules)
-    suspects += _redefinitions(words, parts, rules)
     if suspects:
         return f"it goes on to say '{suspects[0].text}'"
     names, asked = {word.text for word in words if word.text in QUANTITIES}, rules.question.asked_names
     is_about_another = is_other_case or (names and asked and not names & asked) or _has_new_subject(words, rules)
+    is_about_another = is_about_another and (is_other_case or not _concludes_with_value(words))
     if rules.strict or not is_about_another or any_has(words, Role.ANSWER, *TAKING_BACK):
         return _rival_in(words, parts, rules, names_what_is_asked=bool(names & asked))
     return ""
+
+
+def _concludes_with_value(words: Sequence[Word]) -> bool:
+    """True of a sentence that ends in "so it is 7 m/s" or "so 7 m/s"."""
+    last = (clauses(words) or [[]])[-1]
+    is_of_it = len(last) == 2 or any_has(last[-3:-2], Role.REFERENCE)
+    return any_has(last[:1], Role.CONCLUSION) and last[-1].has(Role.MATH) and is_of_it
 
 
 def _rival_in(words: Sequence[Word], parts: Parts, rules: Rules, *, names_what_is_asked: bool) -> str:
@@ -172,15 +193,6 @@ def _corrections(words: Sequence[Word], parts: Parts, rules: Rules) -> list[Word
         endings = words_for(Role.COMPARATIVE, Role.MINUS) if is_positive else words_for(Role.COMPARATIVE)
         found += [word for word in said[-1:] if word.text in endings]
     return found
-
-
-def _redefinitions(words: Sequence[Word], parts: Parts, rules: Rules) -> list[Word]:
-    """The "period" of "where T is the period", if the answer uses a T that the question calls a tension."""
-    said = [word for word in words if not word.has(Role.COPULA, Role.THE)]
-    pairs = [(name_of(one.text), other) for one, other in pairwise(said) if other.text in QUANTITIES]
-    own = {name for part in parts for side in part.sides[-1:] for name in symbols_in(side.text)} if pairs else ()
-    meanings = rules.question.meanings if own else {}
-    return [word for name, word in pairs if name in own and meanings.get(name) not in (None, QUANTITIES[word.text])]
 
 
 def _has_new_subject(words: Sequence[Word], rules: Rules) -> bool:

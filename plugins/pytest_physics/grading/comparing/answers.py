@@ -12,9 +12,11 @@ from pytest_physics.grading.comparing.choices import (
     compare_with_option,
     gold_choice,
 )
-from pytest_physics.grading.comparing.earlier import doubt_before, other_problem, rival_before, unused_result
+from pytest_physics.grading.comparing.earlier import doubt_before, other_problem, rival_before, unused_results
 from pytest_physics.grading.comparing.numbers import compare_numbers
 from pytest_physics.grading.comparing.parts import compare_parts
+from pytest_physics.grading.comparing.redefining import redefinition
+from pytest_physics.grading.comparing.rivals import agrees, gives_rival
 from pytest_physics.grading.comparing.rules import SAME, Rules, doubted, is_correct, undecided, withheld
 from pytest_physics.grading.comparing.wording import change_in_wording, unread_wording
 from pytest_physics.grading.extracting.extraction import Extraction
@@ -25,7 +27,7 @@ from pytest_physics.grading.limits import MAX_LENGTH
 from pytest_physics.grading.parsing.choices import Choice, read_choice
 from pytest_physics.grading.parsing.claims import Prose
 from pytest_physics.grading.parsing.notation import SECOND_READING, tidy
-from pytest_physics.grading.parsing.parts import Part, Parts
+from pytest_physics.grading.parsing.parts import Part, Parts, read_parts
 from pytest_physics.grading.parsing.quantities import read_numeral
 from pytest_physics.grading.parsing.remarks import TAKING_BACK
 from pytest_physics.grading.parsing.statements import read_lead, read_statement, read_tail
@@ -62,8 +64,12 @@ def compare_answer(found: Extraction, gold: ReadGold, rules: Rules) -> Verdict:
     return doubted(verdict, Cause.UNREADABLE, "a comma may be a decimal mark") if _THOUSANDS.search(both) else second
 
 
-def goes_on_to_gold(found: Extraction, gold: ReadGold, rules: Rules) -> bool:
-    """Whether the marked answer may be only a step or an example, since the gold comes after it."""
+def has_gold_elsewhere(found: Extraction, gold: ReadGold, rules: Rules) -> bool:
+    """Whether the marked answer may be only a step or an example, since the gold comes after it or just before."""
+    if found.marked and any(agrees(result, gold.parts, rules) for result in unused_results(found, rules)):
+        return True
+    if not found.later:
+        return False
     wanted = gold_choice(gold.text, tidy(trim(found.text[:MAX_LENGTH])), rules)
     return gives_gold(sentences_of(found.later), gold.parts, wanted.letters.upper() if wanted else "", rules)
 
@@ -145,8 +151,11 @@ def _in_context(verdict: Verdict, found: Extraction, parts: Parts, rules: Rules,
     why = doubt_before(found.previous, rules)
     if found.previous and not why and not parts[1:]:
         why = rival_before(found.previous, found.statements[0], rules)
-    if found.marked and not why and len(parts) == 1:
-        why = unused_result(found, parts, rules)
+    if found.marked and not why and not parts[1:] and not letters:
+        for result in unused_results(found, rules):
+            if gives_rival(result, parts or read_parts(tidy(found.text[:MAX_SENTENCE])), rules, is_stated=True):
+                why = f"it has already given {result}"
+    why = why or redefinition(found, parts, rules)
     if found.later and not why:
         why = doubt_after(sentences_of(found.later), parts, rules, letters)
     return withheld(verdict, Cause.RETRACTION, why) if why else verdict

@@ -32,7 +32,10 @@ def in_asked_order(answer: Parts, request: str) -> Parts:
     """The parts in the order in which the question asks for them, if each has a word that tells it from the rest."""
     around = [(*part.remarks.subject, *part.remarks.after) for part in answer]
     said = [{word.text.lower() for word in words if word.roles <= {Role.THING, Role.MATH}} for words in around]
-    own = [{word for word in each if word[1:] and sum(word in other for other in said) == 1} for each in said]
+    own = [
+        {word for word in each if (word[1:] or not word.isascii()) and sum(word in other for other in said) == 1}
+        for each in said
+    ]
     places = [min((request.find(word) for word in each if word in request), default=-1) for each in own]
     if -1 in places or len(set(places)) < len(places) or any(part.number for part in answer):
         return answer
@@ -43,17 +46,20 @@ def may_be_reordered(parts: Parts, later: str, request: str) -> bool:
     """Whether words outside a list of bare values say which is which: "the former is", "B and A respectively"."""
     if not parts[1:] or any(part.label or part.number for part in parts):
         return False
+    after = f"{parts[-1].tail} {parts[-1].after}"
+    if finder(Role.ONE_OF_LIST).search(f"{after} {later}"):
+        return True
     if len({part.before for part in parts}) > 1 or any(part.tail for part in parts[:-1]):
         return False  # Each value has words of its own.
-    after = f"{parts[-1].tail} {parts[-1].after} {later}"
-    said = [word for word in read_words(f"{parts[0].before} , {after}") if not word.has(Role.THE)]
-    pairs = [
-        (one.text, other.text)
-        for one, joint, other in zip(said, said[1:], said[2:], strict=False)
-        if joint.has(Role.AND)
-    ]
-    is_swapped = any(request.find(one) > request.find(other) >= 0 for one, other in pairs if one[2:] and other[2:])
-    return is_swapped or bool(finder(Role.ONE_OF_LIST).search(after))
+    lead = [word for word in read_words(f"{parts[0].before} , {later}") if not word.has(Role.THE)]
+    joined = [lead[max(0, index - 2) : index + 3] for index, word in enumerate(lead) if word.has(Role.AND)]
+    for words in (*joined, read_words(after)):
+        places = [
+            request.find(word.text) for word in words if word.roles <= {Role.THING, Role.COUNTED} and word.text[2:]
+        ]
+        if (found := [place for place in places if place >= 0]) != sorted(found):
+            return True
+    return False
 
 
 def _as_name(name: str) -> str:

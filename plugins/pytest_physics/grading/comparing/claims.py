@@ -33,7 +33,10 @@ from pytest_physics.grading.vocabulary import NEGATIVE_SENSES, Role
 
 def compare_part(answer: Part, gold: Part, rules: Rules) -> Verdict:
     rules = replace(rules, unit=gold.unit) if gold.unit else rules
-    answer = _with_named_unit(answer)
+    if (with_unit := _with_named_unit(answer)) is not answer:
+        verdict = compare_part(with_unit, gold, rules)
+        is_misread = is_wrong(verdict) and is_correct(compare_claims(answer, gold, replace(rules, strict=False)))
+        return doubted(verdict, Cause.UNIT, "the unit may be said of something else") if is_misread else verdict
     if gold.unit and gold.unit.unread and answer.sides:  # A unit that we do not know may be repeated as it is given.
         value = re.sub("[{}]", "", gold.unit.unread)
         numeral = read_numeral(answer.sides[-1].text)
@@ -105,7 +108,9 @@ def _with_named_unit(part: Part) -> Part:
     if not part.unit or not part.sides or not isinstance(value := part.sides[-1], Quantity) or value.unit:
         return part
     power = f"×10^{{{part.unit.power}}}" if part.unit.power else ""
-    return part.with_value(read_value(f"{value.text}{power}" + (f" ¤{part.unit.unit.text}" if part.unit.unit else "")))
+    return replace(part, unit=None).with_value(
+        read_value(f"{value.text}{power}" + (f" ¤{part.unit.unit.text}" if part.unit.unit else ""))
+    )
 
 
 def _with_sign_of_words(answer: Part, gold: Part) -> tuple[Part, Part] | None:

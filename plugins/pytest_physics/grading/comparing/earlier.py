@@ -1,6 +1,8 @@
 """Whether the sentences before an answer leave it standing."""
 
 import re
+from collections.abc import Iterator, Sequence
+from itertools import pairwise, takewhile
 
 from pytest_physics.grading.comparing.afterthoughts import MAX_SENTENCE
 from pytest_physics.grading.comparing.rivals import agrees, gives_rival
@@ -9,10 +11,11 @@ from pytest_physics.grading.extracting.extraction import Extraction
 from pytest_physics.grading.extracting.sentences import sentences_of
 from pytest_physics.grading.parsing.names import name_of
 from pytest_physics.grading.parsing.notation import tidy
-from pytest_physics.grading.parsing.parts import Parts, read_parts
+from pytest_physics.grading.parsing.parts import read_parts
 from pytest_physics.grading.parsing.remarks import CHANGING, DENYING, TAKING_BACK, is_relation
 from pytest_physics.grading.parsing.statements import BULLET, Statement
-from pytest_physics.grading.parsing.words import any_has, read_words
+from pytest_physics.grading.parsing.values import Quantity, read_value
+from pytest_physics.grading.parsing.words import Word, any_has, read_words
 from pytest_physics.grading.patterns import regex
 from pytest_physics.grading.vocabulary import Role, finder, opens_with, pattern
 
@@ -23,7 +26,7 @@ _PROBLEM = regex(
     rf"|{pattern(Role.PROBLEM)} ?\d{{0,3}}\**[:：】](?=.{{0,400}}?(?:[?？]|{pattern(Role.ASKS)})))"
 )
 _VALUE = regex(r"\d|=|\b[A-H]\b")
-_NUMBER = regex(r"(?<![_^{\w.])\d+(?:\.\d+)?")
+_NUMBER = regex(r"(?<![_^{A-Za-z\d.])\d+(?:\.\d+)?")
 _CALCULATION = regex(r"=[^=]*\d[^=]*[=≈]")
 
 
@@ -34,26 +37,37 @@ def other_problem(above: str, rules: Rules) -> str:
     return "it may answer another problem" if posed and not rules.question.has(posed["heading"]) else ""
 
 
-def unused_result(found: Extraction, parts: Parts, rules: Rules) -> str:
-    """For "It falls 160 m" shortly before another length, if nothing uses the 160 or takes it back."""
-    if rules.question.options or _CALCULATION.search(found.statements[0].lead + found.text):
-        return ""
-    *sentences, rest = sentences_of(f"{found.above[-MAX_ABOVE:]}■")[len(found.above) > MAX_ABOVE :] or [""]
-    rest += found.text
+def unused_results(found: Extraction, rules: Rules) -> Iterator[str]:
+    """The values stated since the answer was last worked out that nothing uses, such as "it falls 160 m"."""
+    above, answer = found.above[-MAX_ABOVE:], found.statements[0]
+    if not _NUMBER.search(above) or _CALCULATION.search(answer.lead + answer.text) or rules.question.options:
+        return
+    *sentences, rest = sentences_of(f"{above}■")[len(found.above) > MAX_ABOVE :] or [""]
+    parts, rest = read_parts(tidy(answer.text[:MAX_SENTENCE])), rest + answer.text
     for sentence in reversed(sentences):
-        if finder(*TAKING_BACK, Role.BUT, Role.ASKS_ESTIMATE).search(rest):
-            break
-        said = [word for word in read_words(tidy(sentence)) if not word.has(Role.COMMA)]
-        if any_has(said[-1:], Role.MATH):
-            *sides, last = re.split("[=≈]", said[-1].text)
-            if agrees(last, parts, rules.among_its_own()):
-                break
-            is_step = not said[1:] or (sides and "_" in name_of(sides[0])) or any_has(said, *CHANGING)
-            is_unused = (number := _NUMBER.search(last)) and number[0] not in _NUMBER.findall(rest)
-            if is_unused and not is_step and gives_rival(said[-1].text, parts, rules):
-                return f"it has already given {last.strip()}"
+        if finder(Role.HESITATION, Role.TRUE_VALUE, Role.BUT, Role.ASKS_ESTIMATE).search(rest):
+            return
+        said = read_words(tidy(sentence)) if _NUMBER.search(sentence) else ()
+        if any(agrees(word.text, parts, rules.among_its_own()) for word in said[-2:] if word.has(Role.MATH)):
+            return
+        result = "" if BULLET.match(sentence) else _result_of(said)
+        if (number := _NUMBER.search(result)) and number[0] not in _NUMBER.findall(rest):
+            yield result
         rest = f"{sentence} {rest}"
-    return ""
+
+
+def _result_of(words: Sequence[Word]) -> str:
+    """The quantity that a sentence states or ends in, unless it is a named step or only supposed."""
+    said = [
+        w for w in takewhile(lambda word: not word.has(Role.EXPLANATION), words) if not w.has(Role.COMMA, Role.ABOUT)
+    ]
+    stated = [b.text for a, b in pairwise(said) if b.has(Role.MATH) and (a.has(Role.COPULA) or b is said[-1])]
+    if not stated or any_has(said, *CHANGING) or any(word.text == "would be" for word in said):
+        return ""
+    *sides, last = re.split("[=≈]", stated[-1])
+    value = read_value(last.strip())
+    is_result = isinstance(value, Quantity) and value.unit
+    return value.text if is_result and not (sides and "_" in name_of(sides[0])) else ""
 
 
 def doubt_before(previous: str, rules: Rules) -> str:
@@ -64,9 +78,10 @@ def doubt_before(previous: str, rules: Rules) -> str:
         and not rules.question.has(hedge[0])
     ):
         return f"the sentence before it says '{hedge[0]}'"
-    if not (previous.startswith(("#", "**")) or finder(Role.FORWARD).search(previous)):
+    is_heading = previous.startswith(("#", "**"))
+    if not (is_heading or finder(Role.FORWARD).search(previous)):
         return ""
-    roles = (Role.RETRACTION, Role.DOUBT) if previous.startswith(("#", "**")) else (*DENYING, Role.MODIFIER)
+    roles = (Role.RETRACTION, Role.DOUBT) if is_heading else (*DENYING, Role.MODIFIER)
     denials = [word.text for word in read_words(tidy(previous)) if word.has(*roles)]
     return next((f"the sentence before it says '{word}'" for word in denials if not rules.question.has(word)), "")
 

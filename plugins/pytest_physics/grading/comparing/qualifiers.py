@@ -162,13 +162,14 @@ def _difference_in_tail(answer: Part, gold: Part) -> str:
     if (
         labels_in(gold_tail) != labels_in(tail)
         and labels_in(gold_tail)
-        and (has_sense or gold_nouns or labels_in(tail))
+        and (has_sense or gold_nouns or labels_in(tail) or {"+", "-"} & set(labels_in(gold_tail)))
     ):
         return "the directions may differ"
     if has_sense:
         return "the gold says more" if len(gold_nouns - nouns) > 4 else ""
     # "161 turns" and "5 m from the wall" only name what the question asked for.
     is_aside = len(gold_tail) < 3 or gold_tail[0].has(Role.FILLER, Role.CONDITION, Role.PLACE)
+    is_aside = is_aside and not gold.tail.lstrip(BLANK).startswith(",")
     return "the words after it differ" if gold_nouns - nouns and (_content(tail) or not is_aside) else ""
 
 

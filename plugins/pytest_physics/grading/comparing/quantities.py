@@ -151,7 +151,8 @@ def _with_units(answer: Numeral, unit: Unit, gold: Numeral, gold_unit: Unit, rul
     if unit.has(*_ANGLES) == gold_unit.has(*_ANGLES):
         return verdict
     # One side counts an angle and the other does not. pint takes 1 Hz for 1 rad/s; a hertz is a turn a second.
-    by_turns = converted(factor * (math.tau if gold_unit.has(*_ANGLES) else 1 / math.tau))
+    turns = [sum(power for name, power in side.factors if name in _ANGLES) for side in (gold_unit, unit)]
+    by_turns = converted(factor * math.tau ** float(turns[0] - turns[1]))
     if unit.has(*_TURNS) or gold_unit.has(*_TURNS):
         return by_turns
     if unit.has("percent") or gold_unit.has("percent"):

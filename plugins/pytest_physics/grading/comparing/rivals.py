@@ -49,7 +49,9 @@ def is_rival(value: Value, parts: Parts, rules: Rules) -> bool:
     if isinstance(value, Quantity):
         number = re.escape(value.text.removesuffix(value.written_unit).strip())
         datum = rf"(?<![\d.]){number}(?!\d)\W*(?:text|mathrm)?\W*"
-        if value.unit and re.search(datum + re.escape(value.unit.text[0]), rules.question.text):
+        if value.unit and re.search(
+            datum + re.escape(re.findall(r"[A-Za-z]{1,2}|.", value.unit.text)[0]), rules.question.text
+        ):
             return False
         answers = [each for each in answers if not value.number.value or _could_replace(value, each)]
     elif name_of(value.text):

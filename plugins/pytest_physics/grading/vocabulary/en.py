@@ -138,7 +138,8 @@ WORDS = {
         rule_out rules_out excludes forbids misread forgot miscalculated typo slip unsure not_sure doubt nope joke
         no_idea flawed faulty misprint misprinted bogus fake careless overestimates underestimates eliminate
         interchanged undefined undetermined indeterminate meaningless fails failed violates contradicts inconsistent
-        absurd refuted distractor trap exclude dismiss cross_out forgetting unanswered unsolved give_up giving_up""",
+        absurd refuted distractor trap exclude dismiss cross_out forgetting unanswered unsolved give_up giving_up
+        superseded""",
     Role.TRUE_VALUE: """actually in_fact really in_reality real_answer true_answer actual_answer true_value actual_value
         real_value correct_value corrected revised should_be should_have should_read alternative equally_valid
         equally_likely equally_possible also_correct also_possible also_valid also_right also_true also_acceptable
@@ -152,10 +153,11 @@ WORDS = {
     Role.NO: "no false",
     Role.ANSWER_VERB: "is are should_be would_be must_be",
     Role.FORWARD: "following below next box boxed follows",
+    Role.DEFINING: "where here with let denote denotes define stand stands standing mean means write",
     Role.PROBLEM: "question problem exercise example user human",
     Role.NEXT_PROBLEM: """next_question next_problem new_question new_problem another_question another_problem
         related_question related_problem similar_question similar_problem practice_question practice_problem follow-up
-        bonus extension try_one try_this your_turn""",
+        bonus extension extra_question extra_problem try_one try_this your_turn""",
     Role.PLACEHOLDER: "your the my final answer letter value result here",
     Role.NOTE: """note check to_check as_a_check sanity_check verification verify explanation reasoning derivation
         solution step confidence this_result""",
