@@ -26,24 +26,29 @@ _PROBLEM = regex(
     rf"|{pattern(Role.PROBLEM)} ?\d{{0,3}}\**[:：】](?=.{{0,400}}?(?:[?？]|{pattern(Role.ASKS)})))"
 )
 _VALUE = regex(r"\d|=|\b[A-H]\b")
-_NUMBER = regex(r"(?<![_^{A-Za-z\d.])\d+(?:\.\d+)?")
+_NUMBER = regex(r"[0-9]+(?:\.[0-9]+)?")
 _CALCULATION = regex(r"=[^=]*\d[^=]*[=≈]")
 
 
 def other_problem(above: str, rules: Rules) -> str:
     """For a reply that runs on into a problem of its own, as base models do. One that opens with it only repeats."""
-    first_value = _VALUE.search(above)
-    posed = first_value and _PROBLEM.search(above, first_value.end())
-    return "it may answer another problem" if posed and not rules.question.has(posed["heading"]) else ""
+    *_, posed = None, *_PROBLEM.finditer(above)
+    is_own = posed and not rules.question.has(posed["heading"]) and _VALUE.search(above, 0, posed.start())
+    return "it may answer another problem" if is_own else ""
 
 
 def unused_results(found: Extraction, rules: Rules) -> Iterator[str]:
     """The values stated since the answer was last worked out that nothing uses, such as "it falls 160 m"."""
     above, answer = found.above[-MAX_ABOVE:], found.statements[0]
-    if not _NUMBER.search(above) or _CALCULATION.search(answer.lead + answer.text) or rules.question.options:
+    number = _NUMBER.search(answer.text.rpartition("=")[2])
+    if not number or not (earlier := _NUMBER.findall(above)) or number[0] in earlier or rules.question.options:
+        return
+    parts = read_parts(tidy(answer.text[:MAX_SENTENCE]))
+    is_quantity = any(isinstance(side, Quantity) for part in parts for side in part.sides[-1:])
+    if not is_quantity or _CALCULATION.search(answer.lead + answer.text):
         return
     *sentences, rest = sentences_of(f"{above}■")[len(found.above) > MAX_ABOVE :] or [""]
-    parts, rest = read_parts(tidy(answer.text[:MAX_SENTENCE])), rest + answer.text
+    rest += answer.text
     for sentence in reversed(sentences):
         if finder(Role.HESITATION, Role.TRUE_VALUE, Role.BUT, Role.ASKS_ESTIMATE).search(rest):
             return
@@ -51,7 +56,7 @@ def unused_results(found: Extraction, rules: Rules) -> Iterator[str]:
         if any(agrees(word.text, parts, rules.among_its_own()) for word in said[-2:] if word.has(Role.MATH)):
             return
         result = "" if BULLET.match(sentence) else _result_of(said)
-        if (number := _NUMBER.search(result)) and number[0] not in _NUMBER.findall(rest):
+        if (digits := _NUMBER.search(result)) and digits[0] not in _NUMBER.findall(rest):
             yield result
         rest = f"{sentence} {rest}"
 
