@@ -69,6 +69,10 @@ class Rig:
         (self._scratch / "test_other.py").write_text("def test_other():\n    assert True\n")
         return self._measure([*self._pytest, "test_other.py", *arguments])
 
+    def pytest_alone(self) -> Cost:
+        plugins = ["-o", f"pythonpath={HERE}", "-p", "empty_items", "-p", "no:pytest_physics.plugin"]
+        return self._measure([*self._pytest, *plugins, "-qq", "--no-summary", "--junitxml=junit.xml", "pytest.ini"])
+
     def _measure(self, command: list[str | Path]) -> Cost:
         with (self._scratch / "log").open("w") as log:
             started = time.time()
@@ -115,8 +119,10 @@ def instant(work: Path) -> Iterator[Line]:
         on.ours("--limit=1", "--store=warm-up")
         ours, peer = on.ours("--concurrency=64"), on.peer(64)
         ours_again, peer_again = on.ours("--concurrency=64"), on.peer(64, "--use-cache", "peer")
+        alone = on.pytest_alone()
     yield ratio("Instant replies, 64 in flight: wall / evalscope's", ours.wall, peer.wall, 0.5)
     yield ratio("Re-run from the store: wall / evalscope's", ours_again.wall, peer_again.wall, 0.7)
+    yield ratio("  pytest alone, with empty items / evalscope's", alone.wall, peer_again.wall, 0.7)
     yield "  requests", "", ours_again.stats["requests"], 0
     yield ratio("Start to first request / evalscope's", ours.to_first_request, peer.to_first_request, 0.4)
 
