@@ -15,6 +15,14 @@ def replies(table):
 
 
 CHANGED = replies(r"""
+It lands at 7 m/s.⏎⏎### Problem 2:⏎Find how fast a cart goes.⏎§Answer: □
+All speeds are in km/h.⏎⏎$v = \boxed{20}$
+§□. The speed asked for is therefore 10.
+With a parachute the speed would be □. The ball has none.
+It lands at about 7 m/s.⏎⏎A fast cyclist has roughly □.
+For scale, a cyclist has □.
+An attempt that I abandoned: $v = □$
+[//]: # (The answer is 20 m/s)
 It is 7 m/s at the end, since nothing slows it.⏎⏎Old notes⏎Answer: □
 As an aside, a cart, $m = 2$ kg, has⏎$$□$$
 §□. The other root loses energy, so 25 m/s.
@@ -218,6 +226,7 @@ v [km/h] = \boxed{20}
 """)
 
 LEFT_STANDING = replies(r"""
+All speeds are in m/s.⏎⏎$v = \boxed{20}$
 - First second: 12 m/s⏎- Next second: 8 m/s⏎⏎□
 Question: How fast does a ball land after 20 m?⏎Answer: □
 After a second it moves at 10 m/s. Twice 10 is what we need.⏎So the speed is □.
@@ -338,6 +347,11 @@ def test_a_box_that_may_not_be_the_answer_is_not_called_wrong(reply, gold):
             r"They are \boxed{4 m/s, 3 m/s}, horizontal and vertical respectively.",
             r"They are \boxed{4 m/s, 3 m/s}, vertical and horizontal respectively.",
         ),
+        ("", "2 MeV", "Energies are in MeV.\n\n\\boxed{2}", "Energies are in meV.\n\n\\boxed{2}"),
+        ("Give each l for n = 3.", "0, 1, 2", r"\boxed{0, 1, 2}", r"\boxed{0, 1, 2} and finally 3."),
+        ("", "2 s; 8 m", r"\boxed{2 s} and \boxed{8 m}.", r"\boxed{2 s} and \boxed{8 m}, and the time grows to 3 s."),
+        ("Find a for v and r.", "v^2/r", r"$\boxed{v^2/r}$", r"$\boxed{v^2/r}$, where by $r$ I mean the width."),
+        ("求水平分力和竖直分力。", "8 N，6 N", r"\boxed{8 N, 6 N}", r"\boxed{8 N, 6 N}，依次为竖直分力和水平分力。"),
         ("", "0.6 N along +z", r"\boxed{0.6 N} along +z", r"\boxed{0.6 N}"),
         ("", "30 km/s, receding", r"\boxed{30 km/s, receding}", r"\boxed{30 km/s}"),
         (

@@ -3,15 +3,16 @@
 from dataclasses import replace
 
 from pytest_physics.core.verdict import Cause, Outcome, Verdict
-from pytest_physics.grading.comparing.answers import compare_answer, has_gold_elsewhere
+from pytest_physics.grading.comparing.answers import compare_answer
 from pytest_physics.grading.comparing.choices import gold_choice
+from pytest_physics.grading.comparing.context import has_gold_elsewhere
 from pytest_physics.grading.comparing.parts import STAGE as PARTS_STAGE
 from pytest_physics.grading.comparing.prose import YES_OR_NO
 from pytest_physics.grading.comparing.rules import SAME, Rules, doubted, is_correct, undecided
 from pytest_physics.grading.extracting.extraction import Extraction, extract
 from pytest_physics.grading.extracting.thoughts import strip_thoughts
 from pytest_physics.grading.golds import Gold, ReadGold, Units, is_legible, read_gold, unboxed
-from pytest_physics.grading.limits import MAX_LENGTH, MAX_PARTS, TooMuchWorkError
+from pytest_physics.grading.limits import MAX_LENGTH, MAX_PARTS, MAX_WORKING, TooMuchWorkError
 from pytest_physics.grading.parsing.notation import tidy
 from pytest_physics.grading.parsing.parts import read_parts
 from pytest_physics.grading.parsing.question import read_question
@@ -19,8 +20,6 @@ from pytest_physics.grading.parsing.spellings import BLANK
 from pytest_physics.grading.parsing.statements import Statement
 from pytest_physics.grading.patterns import regex
 from pytest_physics.grading.vocabulary import Role, pattern
-
-MAX_WORKING = 20_000  # How many characters before the answer are searched for the words that it uses.
 
 _VALUE = regex(r"(?<![_(（])\d|[/^]|\\(?!boxed)[a-z]|=\s*\w")
 _OPENING_OF_BOX = regex(rf"(?:{pattern(Role.CONCLUSION)}[ ,]*)?\$*\\boxed\{{\s*")
@@ -62,9 +61,8 @@ def grade(
         if (end := reply.rfind(start)) < 0:  # Its lines may have been joined.
             end = reply.rfind(start[:30])
         working = reply[max(0, end - MAX_WORKING) : max(0, end)].lower()
-        verdict = _within_limits(
-            found, wanted, Rules(read_question(question), tolerance, sig_figs, choices, strict, working=working)
-        )
+        rules = Rules(read_question(question), tolerance, sig_figs, choices, strict, working=working, above=found.above)
+        verdict = _within_limits(found, wanted, rules)
         if verdict.cause is Cause.PARTS and verdict.stage == PARTS_STAGE and _has_other_values(reply, found):
             verdict = doubted(verdict, Cause.PARTS, "the rest may be given without a mark")
     if not is_correct(verdict) and _is_nothing_but(wanted.written, reply, strict=strict):

@@ -169,7 +169,7 @@ def _rival_in(words: Sequence[Word], parts: Parts, rules: Rules, *, names_what_i
     for index, word in enumerate(words):
         if not word.has(Role.MATH):
             continue
-        is_stated = len(words) == 1 or any_has(words[:index][-1:], Role.LINK, Role.COLON, Role.OR)
+        is_stated = len(words) == 1 or any_has(words[:index][-1:], Role.LINK, Role.COLON, Role.OR, Role.CONCLUSION)
         is_stated |= (
             names_what_is_asked and not rules.has_derivation and all(w.has(Role.COMMA) for w in words[index + 1 :])
         )

@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 
 from pytest_physics.core.verdict import Cause, Outcome, Verdict
-from pytest_physics.grading.comparing.afterthoughts import MAX_SENTENCE, doubt_after, gives_gold
+from pytest_physics.grading.comparing.afterthoughts import MAX_SENTENCE
 from pytest_physics.grading.comparing.attribution import may_be_reordered
 from pytest_physics.grading.comparing.choices import (
     compare_choices,
@@ -12,24 +12,20 @@ from pytest_physics.grading.comparing.choices import (
     compare_with_option,
     gold_choice,
 )
-from pytest_physics.grading.comparing.earlier import doubt_before, other_problem, rival_before, unused_results
+from pytest_physics.grading.comparing.context import in_context
 from pytest_physics.grading.comparing.numbers import compare_numbers
 from pytest_physics.grading.comparing.parts import compare_parts
-from pytest_physics.grading.comparing.redefining import redefinition
-from pytest_physics.grading.comparing.rivals import agrees, gives_rival
 from pytest_physics.grading.comparing.rules import SAME, Rules, doubted, is_correct, undecided, withheld
 from pytest_physics.grading.comparing.wording import change_in_wording, unread_wording
 from pytest_physics.grading.extracting.extraction import Extraction
 from pytest_physics.grading.extracting.marks import trim
-from pytest_physics.grading.extracting.sentences import sentences_of
 from pytest_physics.grading.golds import ReadGold, read_gold
 from pytest_physics.grading.limits import MAX_LENGTH
 from pytest_physics.grading.parsing.choices import Choice, read_choice
 from pytest_physics.grading.parsing.claims import Prose
 from pytest_physics.grading.parsing.notation import SECOND_READING, tidy
-from pytest_physics.grading.parsing.parts import Part, Parts, read_parts
+from pytest_physics.grading.parsing.parts import Part
 from pytest_physics.grading.parsing.quantities import read_numeral
-from pytest_physics.grading.parsing.remarks import TAKING_BACK
 from pytest_physics.grading.parsing.statements import read_lead, read_statement, read_tail
 from pytest_physics.grading.parsing.units import read_unit
 from pytest_physics.grading.patterns import regex
@@ -38,7 +34,6 @@ from pytest_physics.grading.vocabulary import Role, finder, opens_with, pattern
 _PLAIN = regex(
     r"(-?\d+(?:\.\d+)?)(?:\\[,; ]|[ ~]){0,3}(?:\\(?:text|mathrm)\{ ?([A-Za-z/^2]+)\}|([A-Za-z][A-Za-z/^2]*))"
 )
-_SECOND_THOUGHTS = (*TAKING_BACK, Role.OR, Role.ANSWER)
 _ANNOUNCING = (Role.CONCLUSION, Role.THE, Role.ANSWER, Role.FINAL_ANSWER, Role.COPULA)
 _PLAIN_LEAD = regex(rf"(?:#+ )?(?:{pattern(*_ANNOUNCING)}(?:[,:：]?(?:\*\*)?|\*\*:)(?: |\Z))*")
 _CALLS_TRUE = regex(rf"{pattern(Role.TRUE)} ?(?:statements?|的)")
@@ -50,7 +45,7 @@ def compare_answer(found: Extraction, gold: ReadGold, rules: Rules) -> Verdict:
         return undecided("string", Cause.UNREADABLE, "the gold is empty")
     if max(len(found.text), len(gold.written)) > MAX_LENGTH:
         if found.text == gold.written:
-            return _in_context(SAME, found, (), rules)
+            return in_context(SAME, found, (), rules)
         return undecided("limits", Cause.LIMIT, f"longer than the {MAX_LENGTH:,} characters that the rules read")
     if plain := _compare_plainly(found, gold, rules):
         return plain
@@ -64,16 +59,6 @@ def compare_answer(found: Extraction, gold: ReadGold, rules: Rules) -> Verdict:
     return doubted(verdict, Cause.UNREADABLE, "a comma may be a decimal mark") if _THOUSANDS.search(both) else second
 
 
-def has_gold_elsewhere(found: Extraction, gold: ReadGold, rules: Rules) -> bool:
-    """Whether the marked answer may be only a step or an example, since the gold comes after it or just before."""
-    if found.marked and any(agrees(result, gold.parts, rules) for result in unused_results(found, rules)):
-        return True
-    if not found.later:
-        return False
-    wanted = gold_choice(gold.text, tidy(trim(found.text[:MAX_LENGTH])), rules)
-    return gives_gold(sentences_of(found.later), gold.parts, wanted.letters.upper() if wanted else "", rules)
-
-
 def _compare_plainly(found: Extraction, gold: ReadGold, rules: Rules) -> Verdict | None:
     """A shortcut for the commonest answer: a decimal in the gold's own unit, after words that only announce it."""
     text, lead, tail = found.statements[0]
@@ -85,9 +70,9 @@ def _compare_plainly(found: Extraction, gold: ReadGold, rules: Rules) -> Verdict
     if (unit := answer[2] or answer[3]) != (target[2] or target[3]) or not read_unit(unit):
         return None
     if text == gold.written:
-        return _in_context(SAME, found, (), rules)
+        return in_context(SAME, found, (), rules)
     number, wanted = read_numeral(answer[1]), read_numeral(target[1])
-    return number and wanted and _in_context(compare_numbers(number[0], wanted[0], rules), found, (), rules)
+    return number and wanted and in_context(compare_numbers(number[0], wanted[0], rules), found, (), rules)
 
 
 def _compare(found: Extraction, gold: ReadGold, rules: Rules) -> Verdict:
@@ -107,11 +92,9 @@ def _compare(found: Extraction, gold: ReadGold, rules: Rules) -> Verdict:
     verdict = (wanted and compare_with_option(tuple(parts), wanted, rules)) or compare_parts(
         tuple(parts), gold.parts, rules
     )
-    if gold.parts[1:] and may_be_reordered(
-        tuple(parts), tidy(found.later[:MAX_SENTENCE]), rules.question.request.lower()
-    ):
+    if gold.parts[1:] and may_be_reordered(tuple(parts), found.later[:MAX_SENTENCE], rules.question.request.lower()):
         return withheld(verdict, Cause.ORDER, "only its words say which is which")
-    return _in_context(verdict, found, tuple(parts), rules)
+    return in_context(verdict, found, tuple(parts), rules)
 
 
 def _as_choice(verdict: Verdict, choice: Choice, found: Extraction, rules: Rules) -> Verdict:
@@ -133,29 +116,8 @@ def _as_choice(verdict: Verdict, choice: Choice, found: Extraction, rules: Rules
     chosen = [rules.question.options.get(letter, "") for letter in choice.letters.upper()]
     words = "" if any(_plain(tidy(option)) == _plain(choice.words) for option in chosen) else choice.words
     later = "\n".join((words, read_tail(tail), found.later))
-    return _in_context(verdict, replace(found, later=later), (), rules, choice.letters.upper())
+    return in_context(verdict, replace(found, later=later), (), rules, choice.letters.upper())
 
 
 def _plain(text: str) -> str:
     return re.sub(r"[\s{}¤]", "", text).lower()
-
-
-def _in_context(verdict: Verdict, found: Extraction, parts: Parts, rules: Rules, letters: str = "") -> Verdict:
-    """The verdict, unless another sentence may take the answer back."""
-    if verdict.outcome is Outcome.UNDECIDED and not verdict.share:
-        return verdict
-    if why := other_problem(found.above, rules):
-        return withheld(verdict, Cause.HEDGE, why)
-    if not verdict.credit and not (found.later and finder(*_SECOND_THOUGHTS).search(found.later)):
-        return verdict  # Nothing less can save a wrong answer.
-    why = doubt_before(found.previous, rules)
-    if found.previous and not why and not parts[1:]:
-        why = rival_before(found.previous, found.statements[0], rules)
-    if found.marked and not why and not parts[1:] and not letters:
-        for result in unused_results(found, rules):
-            if gives_rival(result, parts or read_parts(tidy(found.text[:MAX_SENTENCE])), rules, is_stated=True):
-                why = f"it has already given {result}"
-    why = why or redefinition(found, parts, rules)
-    if found.later and not why:
-        why = doubt_after(sentences_of(found.later), parts, rules, letters)
-    return withheld(verdict, Cause.RETRACTION, why) if why else verdict

@@ -3,6 +3,7 @@
 import re
 
 from pytest_physics.grading.parsing.names import name_of
+from pytest_physics.grading.parsing.notation import tidy
 from pytest_physics.grading.parsing.parts import Parts
 from pytest_physics.grading.parsing.values import read_value
 from pytest_physics.grading.parsing.words import read_words
@@ -46,7 +47,7 @@ def may_be_reordered(parts: Parts, later: str, request: str) -> bool:
     """Whether words outside a list of bare values say which is which: "the former is", "B and A respectively"."""
     if not parts[1:] or any(part.label or part.number for part in parts):
         return False
-    after = f"{parts[-1].tail} {parts[-1].after}"
+    after, later = f"{parts[-1].tail} {parts[-1].after}", tidy(later)
     if finder(Role.ONE_OF_LIST).search(f"{after} {later}"):
         return True
     if len({part.before for part in parts}) > 1 or any(part.tail for part in parts[:-1]):
@@ -55,7 +56,9 @@ def may_be_reordered(parts: Parts, later: str, request: str) -> bool:
     joined = [lead[max(0, index - 2) : index + 3] for index, word in enumerate(lead) if word.has(Role.AND)]
     for words in (*joined, read_words(after)):
         places = [
-            request.find(word.text) for word in words if word.roles <= {Role.THING, Role.COUNTED} and word.text[2:]
+            request.find(word.text)
+            for word in words
+            if word.roles <= {Role.THING, Role.COUNTED} and word.text.encode()[3:]
         ]
         if (found := [place for place in places if place >= 0]) != sorted(found):
             return True

@@ -9,6 +9,7 @@ from pytest_physics.grading.comparing.rivals import agrees, gives_rival
 from pytest_physics.grading.comparing.rules import Rules
 from pytest_physics.grading.extracting.extraction import Extraction
 from pytest_physics.grading.extracting.sentences import sentences_of
+from pytest_physics.grading.limits import MAX_NEAR, MAX_WORKING
 from pytest_physics.grading.parsing.names import name_of
 from pytest_physics.grading.parsing.notation import tidy
 from pytest_physics.grading.parsing.parts import read_parts
@@ -19,11 +20,9 @@ from pytest_physics.grading.parsing.words import Word, any_has, read_words
 from pytest_physics.grading.patterns import regex
 from pytest_physics.grading.vocabulary import Role, finder, opens_with, pattern
 
-MAX_ABOVE = 500  # How many characters before an answer are searched for another.
-
 _PROBLEM = regex(
     rf"\n[#*(（【 ]{{0,8}}(?P<heading>{pattern(Role.NEXT_PROBLEM)}"
-    rf"|{pattern(Role.PROBLEM)} ?\d{{0,3}}\**[:：】](?=.{{0,400}}?(?:[?？]|{pattern(Role.ASKS)})))"
+    rf"|{pattern(Role.PROBLEM)} ?\d{{0,3}}\**[:：】](?=(?s:.){{0,400}}?(?:[?？]|{pattern(Role.ASKS)})))"
 )
 _VALUE = regex(r"\d|=|\b[A-H]\b")
 _NUMBER = regex(r"[0-9]+(?:\.[0-9]+)?")
@@ -32,25 +31,25 @@ _CALCULATION = regex(r"=[^=]*\d[^=]*[=≈]")
 
 def other_problem(above: str, rules: Rules) -> str:
     """For a reply that runs on into a problem of its own, as base models do. One that opens with it only repeats."""
-    *_, posed = None, *_PROBLEM.finditer(above)
+    *_, posed = None, *_PROBLEM.finditer(above, max(0, len(above) - MAX_WORKING))
     is_own = posed and not rules.question.has(posed["heading"]) and _VALUE.search(above, 0, posed.start())
     return "it may answer another problem" if is_own else ""
 
 
 def unused_results(found: Extraction, rules: Rules) -> Iterator[str]:
     """The values stated since the answer was last worked out that nothing uses, such as "it falls 160 m"."""
-    above, answer = found.above[-MAX_ABOVE:], found.statements[0]
-    number = _NUMBER.search(answer.text.rpartition("=")[2])
+    above, answer = found.above[-MAX_NEAR:], found.statements[0]
+    number = found.marked and _NUMBER.search(answer.text.rpartition("=")[2])
     if not number or not (earlier := _NUMBER.findall(above)) or number[0] in earlier or rules.question.options:
         return
     parts = read_parts(tidy(answer.text[:MAX_SENTENCE]))
     is_quantity = any(isinstance(side, Quantity) for part in parts for side in part.sides[-1:])
     if not is_quantity or _CALCULATION.search(answer.lead + answer.text):
         return
-    *sentences, rest = sentences_of(f"{above}■")[len(found.above) > MAX_ABOVE :] or [""]
+    *sentences, rest = sentences_of(f"{above}■")[len(found.above) > MAX_NEAR :] or [""]
     rest += answer.text
     for sentence in reversed(sentences):
-        if finder(Role.HESITATION, Role.TRUE_VALUE, Role.BUT, Role.ASKS_ESTIMATE).search(rest):
+        if finder(Role.HESITATION, Role.TRUE_VALUE, Role.BUT, Role.NEAREST).search(rest):
             return
         said = read_words(tidy(sentence)) if _NUMBER.search(sentence) else ()
         if any(agrees(word.text, parts, rules.among_its_own()) for word in said[-2:] if word.has(Role.MATH)):

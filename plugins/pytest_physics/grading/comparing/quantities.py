@@ -8,12 +8,11 @@ from pytest_physics.core.verdict import Cause, Verdict
 from pytest_physics.grading.comparing.conversion import are_alike, describe, measure
 from pytest_physics.grading.comparing.numbers import STAGE, compare_numbers
 from pytest_physics.grading.comparing.rules import Rules, best_of, doubted, is_correct, undecided, withheld, wrong
+from pytest_physics.grading.limits import MAX_NEAR
 from pytest_physics.grading.parsing.quantities import Numeral, may_be_product
 from pytest_physics.grading.parsing.units import StatedUnit, Unit, named_units, read_unit
 from pytest_physics.grading.parsing.values import Quantity
 from pytest_physics.grading.vocabulary import Role
-
-MAX_NAMING = 300  # How many characters before a bare number may name its unit.
 
 _ZEROS = {"kelvin": (0.0,), "degree_Celsius": (273.15, 273.0), "degree_Fahrenheit": (459.67 / 1.8,)}
 _TURNS = ("revolution", "revolutions_per_minute")
@@ -122,7 +121,7 @@ def _with_one_unit(answer: Quantity, gold: Quantity, unit: Unit, rules: Rules) -
 
 def _unit_of_working(unit: Unit, rules: Rules) -> str:
     """The unit of this kind that the reply last named, as in "all lengths are in microns", if it has another size."""
-    named = [each.unit for each in named_units(rules.working[-MAX_NAMING:]) if each.unit and each.unit.text[3:]]
+    named = [each.unit for each in named_units(rules.above[-MAX_NEAR:]) if each.unit]
     alike = [each for each in named if are_alike(each, unit)]
     return alike[-1].text if alike and not math.isclose(measure(alike[-1]).size, measure(unit).size) else ""
 

@@ -26,6 +26,8 @@ class Rules:
     """That of the gold's part in hand, where it is given apart."""
     working: str = ""
     """The reply before its answer, in lower case. The words that it uses are known."""
+    above: str = ""
+    """The same as it is written, and without the thoughts."""
     budget: Budget = field(default_factory=Budget)
 
     @property

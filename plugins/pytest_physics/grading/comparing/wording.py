@@ -3,6 +3,7 @@
 from itertools import dropwhile, pairwise
 
 from pytest_physics.grading.comparing.afterthoughts import doubt_in
+from pytest_physics.grading.comparing.redefining import redefined_by_formula
 from pytest_physics.grading.comparing.rivals import is_rival
 from pytest_physics.grading.comparing.rules import Rules, is_correct, is_wrong
 from pytest_physics.grading.comparing.values import compare_values
@@ -12,7 +13,6 @@ from pytest_physics.grading.parsing.parts import Part
 from pytest_physics.grading.parsing.question import has_phrase
 from pytest_physics.grading.parsing.remarks import DENYING, is_relation, senses_in
 from pytest_physics.grading.parsing.spellings import UPRIGHT
-from pytest_physics.grading.parsing.symbols import symbols_in
 from pytest_physics.grading.parsing.units import is_unit_word
 from pytest_physics.grading.parsing.values import Quantity, read_value
 from pytest_physics.grading.parsing.words import Word, any_has
@@ -99,7 +99,7 @@ def unread_wording(answer: Part, gold: Part, rules: Rules) -> str:
         ]
     if unread:
         return f"the rules do not know what '{unread[0].text}' does to it"
-    if name := _redefined(answer, gold, rules):
+    if name := redefined_by_formula(answer, gold, rules):
         return f"it gives the question's {name} a meaning of its own"
     if any(_is_own(denied, answer, rules) for denied in said.denied):
         return "it may deny its own value"
@@ -146,15 +146,6 @@ def _is_own(text: str, answer: Part, rules: Rules) -> bool:
     if not answer.sides:
         return text.strip("()") in answer.text
     return not is_wrong(compare_values(read_value(text), answer.sides[-1], rules.among_its_own()))
-
-
-def _redefined(answer: Part, gold: Part, rules: Rules) -> str:
-    """A symbol of the question that the answer defines by symbols that the question lacks."""
-    for name, text in answer.remarks.definitions.items():
-        is_own = name not in gold.remarks.definitions and not isinstance(read_value(text), Quantity)
-        if is_own and name in rules.question.symbols and symbols_in(text) - rules.question.symbols:
-            return name
-    return ""
 
 
 def _is_known(word: Word, context: str) -> bool:

@@ -167,6 +167,9 @@ def _framings(said: Sequence[Word], *roles: Role) -> list[tuple[str, str, str]]:
 def _read_tail(tail: Sequence[Word], remarks: Remarks) -> None:
     remarks.changes |= {word.text for word in tail[:1] if word.has(Role.MATH) and _OPERATOR.match(word.text)}
     remarks.changes |= {word.text for word in tail if word.has(Role.MATH) and word.text.endswith("?")}
+    listed = [word for word in takewhile(lambda word: not word.has(Role.COMMA), tail) if not word.has(Role.CONCLUSION)]
+    if len(listed) == 2 and listed[0].has(Role.AND) and listed[1].text.isdigit():
+        remarks.changes.add(listed[1].text)  # It is one of a list.
     is_defining = False
     for index, clause in enumerate(clauses(tail)):
         clause = clause[1:] if clause[0].has(Role.AND) and clause[1:] else clause

@@ -59,7 +59,7 @@ def read_lead(lead: str) -> tuple[str, str]:
         return "", ""
     lead = re.sub("~~.*?~~", " ", lead)
     before, place, _ = tidy(lead + _PLACE).rpartition(_PLACE)
-    if not place or "~~" in lead or lead.startswith("%"):
+    if not place or "~~" in lead or lead.startswith(("%", "[//]")):
         return "?", ""  # It is within something that hides it or strikes it out.
     before = BULLET.sub("", before).rstrip(f"{BLANK}(\"'")
     start = max([0, *(found.end() for found in (*words(before), *outside_brackets(_BREAK, before)))])

@@ -82,7 +82,7 @@ WORDS = {
     Role.RELATIVE: "which",
     Role.REFERENCE: """this that these it it's that's result value number the_above previous boxed the_box_above
         above_box""",
-    Role.SPEAKER: "i my me i'm i'd i'll i've",
+    Role.SPEAKER: "i my me mine i'm i'd i'll i've",
     Role.ANSWER: """answer answers ans correct_option correct_options correct_choice correct_choices right_option
         right_choice correct_statement correct_statements true_statement true_statements best_option best_choice
         closest_option closest_choice best_answer correct_answer correct_answers""",
@@ -129,8 +129,8 @@ WORDS = {
     Role.OUTSIDE: "outside outside_of excluding",
     Role.FROM: "from from_the",
     Role.EXAMPLE: """for_comparison by_comparison in_comparison by_contrast in_contrast for_reference for_example e.g.
-        just_for_comparison for_instance by_the_way incidentally we_are_given we_are_told as_an_aside a_common_mistake
-        a_common_error""",
+        just_for_comparison for_scale for_perspective for_instance by_the_way incidentally we_are_given we_are_told
+        as_an_aside a_common_mistake a_common_error""",
     Role.OTHER_CASE: """average mean initial relative rms moon planet vacuum halfway mars jupiter excited change
         difference uncertainty terminal avg former latter shift""",
     Role.RETRACTION: """wrong wrongly incorrect incorrectly false mistake mistaken mistakenly misconception error
@@ -139,7 +139,7 @@ WORDS = {
         no_idea flawed faulty misprint misprinted bogus fake careless overestimates underestimates eliminate
         interchanged undefined undetermined indeterminate meaningless fails failed violates contradicts inconsistent
         absurd refuted distractor trap exclude dismiss cross_out forgetting unanswered unsolved give_up giving_up
-        superseded""",
+        superseded abandoned""",
     Role.TRUE_VALUE: """actually in_fact really in_reality real_answer true_answer actual_answer true_value actual_value
         real_value correct_value corrected revised should_be should_have should_read alternative equally_valid
         equally_likely equally_possible also_correct also_possible also_valid also_right also_true also_acceptable
@@ -153,6 +153,8 @@ WORDS = {
     Role.NO: "no false",
     Role.ANSWER_VERB: "is are should_be would_be must_be",
     Role.FORWARD: "following below next box boxed follows",
+    Role.NEAREST: "closest nearest order_of",
+    Role.REDEFINING: "redefine redefining redefined reuse i_mean shorthand",
     Role.DEFINING: "where here with let denote denotes define stand stands standing mean means write",
     Role.PROBLEM: "question problem exercise example user human",
     Role.NEXT_PROBLEM: """next_question next_problem new_question new_problem another_question another_problem

@@ -69,6 +69,8 @@ class Role(IntEnum):  # It is hashed for every word, and a plain Enum does that 
     NO = auto()
     ANSWER_VERB = auto()  # Between "the answer" and the answer.
     FORWARD = auto()  # Points ahead at the answer: "the following".
+    NEAREST = auto()  # Leads from a result to a coarser answer: "of the order of".
+    REDEFINING = auto()
     DEFINING = auto()  # Stands near a symbol that is given a meaning: "denote".
     PROBLEM = auto()  # Heads a problem, before its number or a colon: "Question 2:".
     NEXT_PROBLEM = auto()  # Heads one that was not asked: "related problem".

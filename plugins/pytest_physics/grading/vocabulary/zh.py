@@ -67,6 +67,8 @@ WORDS = {
     Role.NO: "否 不是 不能 不会 不可以",
     Role.ANSWER_VERB: "是 为 為 应为 应是 应该是 应该为 选 应选",
     Role.FORWARD: "下面 以下 下列 如下",
+    Role.NEAREST: "最接近 数量级",
+    Role.REDEFINING: "重新定义",
     Role.DEFINING: "其中 式中 这里 表示 记 设",
     Role.PROBLEM: "问题 题目 练习 例题 用户",
     Role.NEXT_PROBLEM: "下一题 变式 拓展 类似题 举一反三 思考题 附加题",
