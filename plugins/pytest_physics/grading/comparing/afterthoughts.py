@@ -49,11 +49,7 @@ def doubt_after(sentences: list[str], parts: Parts, rules: Rules, letters: str =
     is_other_part = False
     for sentence, words in zip(sentences, read, strict=True):
         if not letters and (opening := _PART.match(sentence)):
-            number = "".join(opening.groups(""))
-            is_asked = not rules.question.text or re.search(rf"(?<![\w^.]){number}[).）]", rules.question.lowered)
-            is_other_part = bool(is_asked) and (
-                number not in [part.number for part in parts] and number not in "2b3c4d"[: 2 * len(parts) - 2]
-            )
+            is_other_part = _is_other_part("".join(opening.groups("")), parts, rules)
         others = _letters_in(words) - set(letters) if letters else None
         if rules.strict and not _only_explains(words, parts, rules):
             why = "strict grading allows only an explanation after it"
@@ -68,6 +64,14 @@ def doubt_after(sentences: list[str], parts: Parts, rules: Rules, letters: str =
         if why:
             return why
     return ""
+
+
+def _is_other_part(number: str, parts: Parts, rules: Rules) -> bool:
+    """Whether the question has a part of this number or letter, which the answer does not cover."""
+    place = int(number) if number.isdecimal() else ord(number) - ord("a") + 1
+    if number in [part.number for part in parts] or 1 < place <= len(parts):
+        return False
+    return not rules.question.text or bool(re.search(rf"(?<![\w^.]){number}[).）]", rules.question.lowered))
 
 
 def _only_explains(words: Sequence[Word], parts: Parts, rules: Rules) -> bool:

@@ -31,7 +31,7 @@ def in_context(verdict: Verdict, found: Extraction, parts: Parts, rules: Rules, 
     """The verdict, unless another sentence may take the answer back."""
     if verdict.outcome is Outcome.UNDECIDED and not verdict.share:
         return verdict
-    if why := other_problem(found.above, rules):
+    if not parts[1:] and (why := other_problem(found.above, rules)):
         return withheld(verdict, Cause.HEDGE, why)
     if not verdict.credit and not (found.later and finder(*_SECOND_THOUGHTS).search(found.later)):
         return verdict  # Nothing less can save a wrong answer.

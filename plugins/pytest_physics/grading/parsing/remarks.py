@@ -177,7 +177,8 @@ def _read_tail(tail: Sequence[Word], remarks: Remarks) -> None:
         said = [] if is_defining or is_own_clause else list(takewhile(lambda word: not _opens_aside(word), clause))
         if not any(map(is_relation, clause)) and any_has(clause, Role.FILLER) and not (is_defining or is_own_clause):
             said = list(takewhile(lambda word: word.has(Role.FILLER) or not _opens_aside(word), clause))  # "with"
-        said = [] if index + tail[0].has(Role.COMMA) and value_after_or(clause) else said
+        if (index or tail[0].has(Role.COMMA)) and value_after_or(clause):
+            said = []
         is_defining |= any_has(clause[len(said) :], Role.DEFINITION)
         if any_has(clause, Role.COMMENTARY) and not any_has(clause, *DENYING, Role.COPULA):
             continue

@@ -132,7 +132,7 @@ WORDS = {
         just_for_comparison for_scale for_perspective for_instance by_the_way incidentally we_are_given we_are_told
         as_an_aside a_common_mistake a_common_error""",
     Role.OTHER_CASE: """average mean initial relative rms moon planet vacuum halfway mars jupiter excited change
-        difference uncertainty terminal avg former latter shift""",
+        difference uncertainty terminal avg former latter""",
     Role.RETRACTION: """wrong wrongly incorrect incorrectly false mistake mistaken mistakenly misconception error
         erroneous invalid impossible nonsense retract withdraw disregard ignore discard reject rejected ruled_out
         rule_out rules_out excludes forbids misread forgot miscalculated typo slip unsure not_sure doubt nope joke
@@ -156,10 +156,10 @@ WORDS = {
     Role.NEAREST: "closest nearest order_of",
     Role.REDEFINING: "redefine redefining redefined reuse i_mean shorthand",
     Role.DEFINING: "where here with let denote denotes define stand stands standing mean means write",
-    Role.PROBLEM: "question problem exercise example user human",
+    Role.PROBLEM: "question problem exercise user human",
     Role.NEXT_PROBLEM: """next_question next_problem new_question new_problem another_question another_problem
         related_question related_problem similar_question similar_problem practice_question practice_problem follow-up
-        bonus extension extra_question extra_problem try_one try_this your_turn""",
+        bonus extra_question extra_problem try_one try_this your_turn""",
     Role.PLACEHOLDER: "your the my final answer letter value result here",
     Role.NOTE: """note check to_check as_a_check sanity_check verification verify explanation reasoning derivation
         solution step confidence this_result""",
