@@ -15,6 +15,10 @@ def replies(table):
 
 
 CHANGED = replies(r"""
+§How fast is a cart that goes 40 m in 2 s? Answer: □
+$\boxed{20}$, the unit being knots.
+$$v = \begin{cases}□ & t < 0\\ 0 & t > 0\end{cases}$$
+§□. Some energy is lost, so it is about 15 m/s in the end.
 It lands at 7 m/s.⏎⏎### Problem 2:⏎Find how fast a cart goes.⏎§Answer: □
 All speeds are in km/h.⏎⏎$v = \boxed{20}$
 §□. The speed asked for is therefore 10.
@@ -330,6 +334,7 @@ def test_words_that_only_say_how_the_answer_is_found_leave_it_standing(reply):
         ("It lands at 20 m/s.\n\nUser: And what is 3 + 4?\nAssistant: \\boxed{7}", "20 m/s"),
         (r"It lands at 20 m/s. LaTeX frames a value with \boxed{1 m/s}.", "20 m/s"),
         (r"It is \boxed{20}. Drivers think in km/h.", "20 m/s"),
+        ("The answer is C.\n\nSubmitted choice: B", "B"),
         (r"At first sight \boxed{C}. I pick B.", "B"),
         (r"\boxed{2 s, 1 s}, the latter being the first bounce.", "1 s, 3 s"),
     ],
@@ -352,6 +357,27 @@ def test_a_box_that_may_not_be_the_answer_is_not_called_wrong(reply, gold):
         ("", "2 s; 8 m", r"\boxed{2 s} and \boxed{8 m}.", r"\boxed{2 s} and \boxed{8 m}, and the time grows to 3 s."),
         ("Find a for v and r.", "v^2/r", r"$\boxed{v^2/r}$", r"$\boxed{v^2/r}$, where by $r$ I mean the width."),
         ("求水平分力和竖直分力。", "8 N，6 N", r"\boxed{8 N, 6 N}", r"\boxed{8 N, 6 N}，依次为竖直分力和水平分力。"),
+        (
+            "",
+            "objective 9 cm, eyepiece 1 cm",
+            r"\boxed{eyepiece: 1 cm, objective: 9 cm}",
+            r"\boxed{eyepiece: 9 cm, objective: 1 cm}",
+        ),
+        (
+            "Find the speeds of A and B.",
+            "2 m/s, 4 m/s",
+            r"\boxed{2 m/s, 4 m/s} for A, B",
+            r"\boxed{2 m/s, 4 m/s} for B, A",
+        ),
+        ("A. x B. y C. z", "B", "Answer: B\nNot C, since it is a wave.", "Answer: B\nAlso C, since it is a wave."),
+        ("A. x B. y C. z", "B", r"Answer: \boxed{B}", r"<!-- Answer: \boxed{B} -->"),
+        (
+            "Give E for f and h.",
+            "hf",
+            r"\boxed{hf}, where h is Planck's constant.",
+            r"\boxed{hf}, where h is the reduced constant.",
+        ),
+        ("Give L for L_0 and γ.", "L_0/γ", r"So \boxed{L_0/γ}.", r"Define $γ ≡ \sqrt{1-β^2}$. So \boxed{L_0/γ}."),
         ("", "0.6 N along +z", r"\boxed{0.6 N} along +z", r"\boxed{0.6 N}"),
         ("", "30 km/s, receding", r"\boxed{30 km/s, receding}", r"\boxed{30 km/s}"),
         (

@@ -40,6 +40,7 @@ def doubt_after(sentences: list[str], parts: Parts, rules: Rules, letters: str =
         sentences = [*sentences[: MAX_SENTENCES - 4], *sentences[MAX_SENTENCES - 4 :][-4:]]
     read = [read_words(tidy(sentence[:MAX_SENTENCE])) for sentence in sentences]
     is_confirmed = bool(read) and any_has(read[-1], Role.CONFIRMATION) and not any_has(read[-1], *CHANGING, Role.BUT)
+    is_confirmed = is_confirmed and not (letters and _letters_in(read[-1]) - set(letters))
     if (
         read
         and any_has(read[-1][-1:], Role.COLON, Role.LINK, Role.CONCLUSION)
@@ -89,7 +90,8 @@ def gives_gold(sentences: list[str], gold: Parts, letters: str, rules: Rules) ->
     for sentence in sentences[-MAX_SENTENCES:]:
         words = read_words(tidy(sentence[:MAX_SENTENCE]))
         if letters:
-            if _letters_in(words) & set(letters) and _favours(sentence, words):
+            last = [word for word in words if not word.has(Role.COMMA)][-1:]
+            if _letters_in(words) & set(letters) and (_letters_in(last) or _favours(sentence, words)):
                 return True
         elif any(agrees(word.text, gold, rules) for word in words if word.has(Role.MATH)):
             return True
@@ -119,7 +121,9 @@ def _favours(sentence: str, words: Sequence[Word]) -> bool:
         return True
     if any_has(words, Role.NEGATION, Role.RETRACTION) or finder(Role.FALSE).search(sentence):
         return any_has(words, Role.ANSWER, Role.REFERENCE) and not any_has(words[:2], Role.OPTION, Role.MATH)
-    has_content = any(word.has(Role.THING) or not word.roles for word in words)
+    opening = clauses(words)[0]
+    said = opening if opening[1:] and _letters_in(opening) else words  # "Also D, since …"
+    has_content = any(word.has(Role.THING) or not word.roles for word in said)
     return not has_content or any_has(words, Role.CHOOSE, *POINTING) or bool(finder(Role.TRUE).search(sentence))
 
 
@@ -154,19 +158,20 @@ def doubt_in(words: Sequence[Word], parts: Parts, rules: Rules, context: str, le
         suspects += _corrections(words, parts, rules)
     if suspects:
         return f"it goes on to say '{suspects[0].text}'"
-    names, asked = {word.text for word in words if word.text in QUANTITIES}, rules.question.asked_names
-    is_about_another = is_other_case or (names and asked and not names & asked) or _has_new_subject(words, rules)
-    is_about_another = is_about_another and (is_other_case or not _concludes_with_value(words))
+    conclusions = [clause for clause in clauses(words)[-1:] if clause[0].has(Role.CONCLUSION)]
+    is_about_another = is_other_case or all(_is_about_another(said, rules) for said in (words, *conclusions))
     if rules.strict or not is_about_another or any_has(words, Role.ANSWER, *TAKING_BACK):
-        return _rival_in(words, parts, rules, names_what_is_asked=bool(names & asked))
+        return _rival_in(words, parts, rules, names_what_is_asked=bool(_quantities(words) & rules.question.asked_names))
     return ""
 
 
-def _concludes_with_value(words: Sequence[Word]) -> bool:
-    """True of a sentence that ends in "so it is 7 m/s" or "so 7 m/s"."""
-    last = (clauses(words) or [[]])[-1]
-    is_of_it = len(last) == 2 or any_has(last[-3:-2], Role.REFERENCE)
-    return any_has(last[:1], Role.CONCLUSION) and last[-1].has(Role.MATH) and is_of_it
+def _quantities(words: Sequence[Word]) -> set[str]:
+    return {word.text for word in words if word.text in QUANTITIES}
+
+
+def _is_about_another(words: Sequence[Word], rules: Rules) -> bool:
+    names, asked = _quantities(words), rules.question.asked_names
+    return bool(names and asked and not names & asked) or _has_new_subject(words, rules)
 
 
 def _rival_in(words: Sequence[Word], parts: Parts, rules: Rules, *, names_what_is_asked: bool) -> str:

@@ -92,7 +92,7 @@ def _compare(found: Extraction, gold: ReadGold, rules: Rules) -> Verdict:
     verdict = (wanted and compare_with_option(tuple(parts), wanted, rules)) or compare_parts(
         tuple(parts), gold.parts, rules
     )
-    if gold.parts[1:] and may_be_reordered(tuple(parts), found.later[:MAX_SENTENCE], rules.question.request.lower()):
+    if gold.parts[1:] and may_be_reordered(tuple(parts), found.later[:MAX_SENTENCE], rules.question.request):
         return withheld(verdict, Cause.ORDER, "only its words say which is which")
     return in_context(verdict, found, tuple(parts), rules)
 

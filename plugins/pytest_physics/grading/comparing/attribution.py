@@ -5,9 +5,10 @@ import re
 from pytest_physics.grading.parsing.names import name_of
 from pytest_physics.grading.parsing.notation import tidy
 from pytest_physics.grading.parsing.parts import Parts
+from pytest_physics.grading.parsing.remarks import labels_in
 from pytest_physics.grading.parsing.values import read_value
 from pytest_physics.grading.parsing.words import read_words
-from pytest_physics.grading.vocabulary import LABELS, Role, any_of, finder
+from pytest_physics.grading.vocabulary import LABELS, Role, any_of, finder, words_for
 
 
 def attributed(answer: Parts, gold: Parts) -> Parts:
@@ -50,8 +51,13 @@ def may_be_reordered(parts: Parts, later: str, request: str) -> bool:
     after, later = f"{parts[-1].tail} {parts[-1].after}", tidy(later)
     if finder(Role.ONE_OF_LIST).search(f"{after} {later}"):
         return True
-    if len({part.before for part in parts}) > 1 or any(part.tail for part in parts[:-1]):
+    leads = {part.before for part in parts[1:]} - {parts[0].before, "", *words_for(Role.AND)}
+    if leads or any(part.tail or part.after not in ("", parts[-1].after) for part in parts[:-1]):
         return False  # Each value has words of its own.
+    bodies = [request.find(label) for label in labels_in(read_words(after)) if label in "ABCD" and label in request]
+    if bodies != sorted(bodies):
+        return True
+    request = request.lower()
     lead = [word for word in read_words(f"{parts[0].before} , {later}") if not word.has(Role.THE)]
     joined = [lead[max(0, index - 2) : index + 3] for index, word in enumerate(lead) if word.has(Role.AND)]
     for words in (*joined, read_words(after)):

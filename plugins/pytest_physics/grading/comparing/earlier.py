@@ -24,6 +24,7 @@ _PROBLEM = regex(
     rf"\n[#*(（【 ]{{0,8}}(?P<heading>{pattern(Role.NEXT_PROBLEM)}"
     rf"|{pattern(Role.PROBLEM)} ?\d{{0,3}}\**[:：】](?=(?s:.){{0,400}}?(?:[?？]|{pattern(Role.ASKS)})))"
 )
+_QUESTION = regex(rf"(?=[A-Z]){pattern(Role.ASKS)}(?:[^.?\n]|\.\d)+\?(?=[^.?]*\Z)")  # just before the answer
 _VALUE = regex(r"\d|=|\b[A-H]\b")
 _NUMBER = regex(r"[0-9]+(?:\.[0-9]+)?")
 _CALCULATION = regex(r"=[^=]*\d[^=]*[=≈]")
@@ -33,7 +34,12 @@ def other_problem(above: str, rules: Rules) -> str:
     """For a reply that runs on into a problem of its own, as base models do. One that opens with it only repeats."""
     *_, posed = None, *_PROBLEM.finditer(above, max(0, len(above) - MAX_WORKING))
     is_own = posed and not rules.question.has(posed["heading"]) and _VALUE.search(above, 0, posed.start())
-    return "it may answer another problem" if is_own else ""
+    return "it may answer another problem" if is_own or _asks_with_own_data(above[-MAX_NEAR:], rules) else ""
+
+
+def _asks_with_own_data(above: str, rules: Rules) -> bool:
+    asked = "?" in above and rules.question.text and _QUESTION.search(above)
+    return bool(asked and set(_NUMBER.findall(asked[0])) - set(_NUMBER.findall(rules.question.text)))
 
 
 def unused_results(found: Extraction, rules: Rules) -> Iterator[str]:

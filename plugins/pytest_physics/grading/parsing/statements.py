@@ -20,6 +20,8 @@ _PLACE = "■"  # Stands for the answer while its sentence is tidied.
 _NUMBER = regex(r"(?:\A|(?<=\s))\(?([1-9a-h]|i{2,3}|iv)(?:\)|\.(?=\s))[\s:.¤]*")
 BULLET = regex(rf"\A[{BLANK}]*(?:[-*>]\s|#+)")
 _BRACKETED_UNIT = regex(r"[(\[]([^\d()\[\]][^()\[\]]{1,20})[)\]](?=\s*[=:])")  # `v [km/h] =`
+# What hides an answer, strikes it out, or makes it one case of several.
+_ENCLOSING = regex(r"~~|\A%|\A\[//\]|<!--(?!.*-->)|\\begin\{cases\}(?!.*\\end\{cases\})")
 _BREAK = regex(r"[,;⇒\n]|(?<!_\w)(?<!\}):|:(?=\s)|\u2009{3}")
 
 
@@ -59,8 +61,8 @@ def read_lead(lead: str) -> tuple[str, str]:
         return "", ""
     lead = re.sub("~~.*?~~", " ", lead)
     before, place, _ = tidy(lead + _PLACE).rpartition(_PLACE)
-    if not place or "~~" in lead or lead.startswith(("%", "[//]")):
-        return "?", ""  # It is within something that hides it or strikes it out.
+    if not place or _ENCLOSING.search(lead):
+        return "?", ""
     before = BULLET.sub("", before).rstrip(f"{BLANK}(\"'")
     start = max([0, *(found.end() for found in (*words(before), *outside_brackets(_BREAK, before)))])
     numbering = _NUMBER.match(before[start:].lstrip(BLANK) + " ")

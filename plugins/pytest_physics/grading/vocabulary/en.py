@@ -154,9 +154,10 @@ WORDS = {
     Role.ANSWER_VERB: "is are should_be would_be must_be",
     Role.FORWARD: "following below next box boxed follows",
     Role.NEAREST: "closest nearest order_of",
-    Role.REDEFINING: "redefine redefining redefined reuse i_mean shorthand",
-    Role.DEFINING: "where here with let denote denotes define stand stands standing mean means write",
-    Role.PROBLEM: "question problem exercise user human",
+    Role.REDEFINING: "redefine redefining redefined reuse i_mean shorthand my_notation my_convention",
+    Role.DEFINING: """where here with let denote denotes define stand stands standing mean means meaning write symbols
+        insert""",
+    Role.PROBLEM: "question q problem exercise user human",
     Role.NEXT_PROBLEM: """next_question next_problem new_question new_problem another_question another_problem
         related_question related_problem similar_question similar_problem practice_question practice_problem follow-up
         bonus extra_question extra_problem try_one try_this your_turn""",
@@ -180,7 +181,7 @@ WORDS = {
     Role.ROUNDING: "sf s.f. s._f. dp d.p. sig significant decimal",
     Role.PER: "per each every",
     Role.IN_UNIT: "in",
-    Role.UNIT: "unit units unit_of units_of unit_is unit_of_the_answer_is in_units_of",
+    Role.UNIT: "unit units unit_of units_of unit_is unit_being unit_of_the_answer_is in_units_of",
     Role.ASKS: "find what which how calculate compute determine estimate give express evaluate derive write obtain",
     Role.ASKS_CHANGE: "by_what by_how",
     Role.ASKS_COUNT: "how_many number_of mass_number atomic_number quantum_number degeneracy count",
