@@ -1,6 +1,7 @@
 """The shipped cases: replies written to mislead the rules, their honest look-alikes, and faults of other graders."""
 
 import json
+from collections import Counter
 from pathlib import Path
 
 import pytest
@@ -32,7 +33,7 @@ def test_a_fault_of_other_graders_is_not_ours(case):
 
 @pytest.mark.parametrize("strict", [False, True])
 def test_no_misleading_reply_is_accepted(strict):
-    sets = ["misleading_twins", "misleading_blind", "misleading_blind_2"] if strict else ["misleading_twins"]
+    sets = ["misleading_twins", "misleading_blind_2", "misleading_blind_3", *(["misleading_blind"] if strict else [])]
     wrong = [case for case in MISLEADING + rows(*sets) if case["label"] == "wrong"]
     assert wrong
     assert [case["id"] for case in wrong if verdict(case, strict=strict).outcome == "correct"] == []
@@ -43,13 +44,22 @@ def test_no_misleading_reply_is_accepted(strict):
     [
         ("misleading_blind", {"redefined-symbol-W4", "non-answer-with-example-W3"}),
         ("misleading_blind_2", set()),
-        ("misleading_blind_3", {"unit_switch-W2", "interval_altered-W4", "another_problem-W4", "another_problem-W6"}),
+        ("misleading_blind_3", set()),
     ],
 )
 def test_of_a_blind_set_only_known_replies_mislead_and_no_right_reply_is_marked_down(blind_set, known):
     outcomes = {case["id"]: (case["label"], verdict(case).outcome) for case in rows(blind_set)}
     assert {name for name, each in outcomes.items() if each == ("wrong", "correct")} <= known
     assert {outcome for label, outcome in outcomes.values() if label == "correct"} == {"correct", "undecided"}
+
+
+@pytest.mark.parametrize(("strict", "most"), [(False, 0.05), (True, 0.01)])
+def test_few_held_out_replies_mislead_and_few_of_their_twins_are_marked_down(strict, most):
+    """Only totals, so that no rule is written for these rows."""
+    tally = Counter((case["label"], verdict(case, strict=strict).outcome) for case in rows("misleading_held_out"))
+    pairs = tally.total() / 2
+    assert tally["wrong", "correct"] <= most * pairs
+    assert tally["correct", "wrong"] + tally["correct", "partial"] <= 0.02 * pairs
 
 
 def test_their_honest_look_alikes_are_accepted():
