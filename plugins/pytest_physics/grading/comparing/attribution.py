@@ -1,4 +1,4 @@
-"""Whose each value is, where the reply says so only in the words that lead up to them: "ropes B and A are"."""
+"""Whose each value is, where the reply says so only in the words round them: "ropes B and A are"."""
 
 import re
 
@@ -61,11 +61,8 @@ def may_be_reordered(parts: Parts, later: str, request: str) -> bool:
     lead = [word for word in read_words(f"{parts[0].before} , {later}") if not word.has(Role.THE)]
     joined = [lead[max(0, index - 2) : index + 3] for index, word in enumerate(lead) if word.has(Role.AND)]
     for words in (*joined, read_words(after)):
-        places = [
-            request.find(word.text)
-            for word in words
-            if word.roles <= {Role.THING, Role.COUNTED} and word.text.encode()[3:]
-        ]
+        names = [word.text for word in words if word.roles <= {Role.THING, Role.COUNTED}]
+        places = [request.find(name) for name in names if len(name.encode()) > 3]  # A shorter one is within many words.
         if (found := [place for place in places if place >= 0]) != sorted(found):
             return True
     return False

@@ -4,9 +4,7 @@ from collections.abc import Iterator
 
 from pytest_physics.core.verdict import Cause, Outcome, Verdict
 from pytest_physics.grading.comparing.afterthoughts import MAX_SENTENCE, doubt_after, gives_gold
-from pytest_physics.grading.comparing.choices import (
-    gold_choice,
-)
+from pytest_physics.grading.comparing.choices import gold_choice
 from pytest_physics.grading.comparing.earlier import doubt_before, other_problem, rival_before, unused_results
 from pytest_physics.grading.comparing.redefining import redefinition_in_words
 from pytest_physics.grading.comparing.rivals import agrees, gives_rival
@@ -46,9 +44,8 @@ def has_gold_elsewhere(found: Extraction, gold: ReadGold, rules: Rules) -> bool:
     if not found.later:
         return False
     wanted = gold_choice(gold.text, tidy(trim(found.text[:MAX_LENGTH])), rules)
-    return gives_gold(
-        sentences_of(found.later[-MAX_LENGTH:]), gold.parts, wanted.letters.upper() if wanted else "", rules
-    )
+    letters = wanted.letters.upper() if wanted else ""
+    return gives_gold(sentences_of(found.later[-MAX_LENGTH:]), gold.parts, letters, rules)
 
 
 def _doubts(found: Extraction, parts: Parts, rules: Rules, letters: str) -> Iterator[str]:
@@ -64,7 +61,6 @@ def _doubts(found: Extraction, parts: Parts, rules: Rules, letters: str) -> Iter
             yield f"it has already given {result}"
     yield redefinition_in_words(found, parts, rules)
     if found.later:
-        yield (
-            "it is what would hold in some case, and more follows" if _SUPPOSED.match(found.statements[-1].lead) else ""
-        )
+        if _SUPPOSED.match(found.statements[-1].lead):
+            yield "it is what would hold in some case, and more follows"
         yield doubt_after(sentences_of(found.later), parts, rules, letters)

@@ -52,6 +52,7 @@ def unused_results(found: Extraction, rules: Rules) -> Iterator[str]:
     is_quantity = any(isinstance(side, Quantity) for part in parts for side in part.sides[-1:])
     if not is_quantity or _CALCULATION.search(answer.lead + answer.text):
         return
+    # The sign keeps the answer's own sentence last, even if it is empty. A first sentence that is cut is dropped.
     *sentences, rest = sentences_of(f"{above}■")[len(found.above) > MAX_NEAR :] or [""]
     rest += answer.text
     for sentence in reversed(sentences):
@@ -68,9 +69,8 @@ def unused_results(found: Extraction, rules: Rules) -> Iterator[str]:
 
 def _result_of(words: Sequence[Word]) -> str:
     """The quantity that a sentence states or ends in, unless it is a named step or only supposed."""
-    said = [
-        w for w in takewhile(lambda word: not word.has(Role.EXPLANATION), words) if not w.has(Role.COMMA, Role.ABOUT)
-    ]
+    claim = takewhile(lambda word: not word.has(Role.EXPLANATION), words)
+    said = [word for word in claim if not word.has(Role.COMMA, Role.ABOUT)]
     stated = [b.text for a, b in pairwise(said) if b.has(Role.MATH) and (a.has(Role.COPULA) or b is said[-1])]
     if not stated or any_has(said, *CHANGING) or any(word.text == "would be" for word in said):
         return ""
@@ -82,11 +82,8 @@ def _result_of(words: Sequence[Word]) -> str:
 
 def doubt_before(previous: str, rules: Rules) -> str:
     """For "What follows is wrong", or a heading such as "A common mistake"."""
-    if (
-        rules.strict
-        and (hedge := finder(Role.DOUBT, Role.EXAMPLE).search(previous))
-        and not rules.question.has(hedge[0])
-    ):
+    hedge = finder(Role.DOUBT, Role.EXAMPLE).search(previous) if rules.strict else None
+    if hedge and not rules.question.has(hedge[0]):
         return f"the sentence before it says '{hedge[0]}'"
     is_heading = previous.startswith(("#", "**"))
     if not (is_heading or finder(Role.FORWARD).search(previous)):

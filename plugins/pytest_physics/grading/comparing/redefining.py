@@ -26,7 +26,7 @@ def redefined_by_formula(answer: Part, gold: Part, rules: Rules) -> str:
 
 
 def redefinition_in_words(found: Extraction, parts: Parts, rules: Rules) -> str:
-    """Why a sentence near the answer may do so: "let d denote half the gap"."""
+    """Why a sentence near the answer may change what one of its symbols means: "let d denote half the gap"."""
     formulas = [side.text for part in parts for side in part.sides[-1:] if isinstance(side, Formula)]
     near = f"{found.above[-MAX_NEAR:]}\n{found.statements[-1].tail}\n{found.later[:MAX_NEAR]}" if formulas else ""
     if said_so := finder(Role.REDEFINING).search(near):
