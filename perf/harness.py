@@ -24,7 +24,7 @@ HERE = Path(__file__).resolve().parent
 PEER = "evalscope==1.14.1"
 # Offline, and with Python's caches as a user has them.
 ENVIRONMENT = os.environ | {"HF_HUB_OFFLINE": "1", "HF_ENDPOINT": "http://127.0.0.1:9", "PYTHONDONTWRITEBYTECODE": ""}
-Line = tuple[str, str, float, float]  # what, the figures behind it, its value, and the most that it may be
+Line = tuple[str, str, float, float | None]  # what, the figures behind it, its value, and its target, if it has one
 
 
 @dataclass(frozen=True)
@@ -101,7 +101,7 @@ def rig(work: Path, latency: float, accuracy: float = 0.6, thinking: int = 0) ->
             server.kill()
 
 
-def ratio(what: str, ours: float, theirs: float, most: float, unit: str = "s") -> Line:
+def ratio(what: str, ours: float, theirs: float, most: float | None, unit: str = "s") -> Line:
     return what, f"{ours:.2f} {unit} / {theirs:.2f} {unit}", ours / theirs, most
 
 
@@ -122,7 +122,7 @@ def instant(work: Path) -> Iterator[Line]:
         alone = on.pytest_alone()
     yield ratio("Instant replies, 64 in flight: wall / evalscope's", ours.wall, peer.wall, 0.5)
     yield ratio("Re-run from the store: wall / evalscope's", ours_again.wall, peer_again.wall, 0.7)
-    yield ratio("  pytest alone, with empty items / evalscope's", alone.wall, peer_again.wall, 0.7)
+    yield ratio("  pytest alone, with empty items / evalscope's", alone.wall, peer_again.wall, None)
     yield "  requests", "", ours_again.stats["requests"], 0
     yield ratio("Start to first request / evalscope's", ours.to_first_request, peer.to_first_request, 0.4)
 
@@ -194,7 +194,8 @@ def main(work: Path, names: list[str]) -> None:
             what, figures, value, most = sorted(lines, key=lambda line: line[2])[len(lines) // 2]
             if len(lines) > 1:
                 figures += f" (from {min(line[2] for line in lines):.2f} to {max(line[2] for line in lines):.2f})"
-            print(f"{what:58}{value:8.2f}  {'met' if value <= most else 'MISSED':6} (at most {most:g})  {figures}")
+            verdict = "" if most is None else f"{'met' if value <= most else 'MISSED':6} (at most {most:g})"
+            print(f"{what:58}{value:8.2f}  {verdict}  {figures}")
 
 
 if __name__ == "__main__":

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import dropwhile, pairwise, takewhile
 
-from pytest_physics.grading.comparing.rivals import agrees, gives_rival, is_in_another_unit
+from pytest_physics.grading.comparing.rivals import agrees, gives_rival, is_in_another_unit, mentions
 from pytest_physics.grading.comparing.rules import Rules
 from pytest_physics.grading.parsing.names import name_of
 from pytest_physics.grading.parsing.notation import tidy
@@ -93,7 +93,7 @@ def gives_gold(sentences: list[str], gold: Parts, letters: str, rules: Rules) ->
             last = [word for word in words if not word.has(Role.COMMA)][-1:]
             if _letters_in(words) & set(letters) and (_letters_in(last) or _favours(sentence, words)):
                 return True
-        elif any(agrees(word.text, gold, rules) for word in words if word.has(Role.MATH)):
+        elif mentions(words, gold, rules):
             return True
     return False
 

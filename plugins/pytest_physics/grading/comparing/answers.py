@@ -102,14 +102,14 @@ def _as_choice(verdict: Verdict, choice: Choice, found: Extraction, rules: Rules
     if verdict.outcome is Outcome.UNDECIDED:
         return verdict
     bare, tail = Part("", Prose("")), found.statements[-1].tail
+    leads = [statement.lead for statement in found.statements]
     if rules.question.asks(Role.FALSE):
-        if opens_with(tail, Role.COPULA) and not finder(Role.FALSE, Role.ANSWER).search(tail):
+        false = finder(Role.FALSE)
+        is_called_true = opens_with(tail, Role.COPULA) and not finder(Role.FALSE, Role.ANSWER).search(tail)
+        if is_called_true or any(_CALLS_TRUE.search(lead) and not false.search(lead) for lead in leads):
             return withheld(verdict, Cause.WORDS, "it calls true what the question asks to be false")
-        tail = finder(Role.FALSE).sub("", tail)
-    for statement in found.statements:
-        lead = finder(Role.FALSE).sub("", statement.lead) if rules.question.asks(Role.FALSE) else statement.lead
-        if rules.question.asks(Role.FALSE) and lead == statement.lead and _CALLS_TRUE.search(lead):
-            return withheld(verdict, Cause.WORDS, "it calls true what the question asks to be false")
+        tail, leads = false.sub("", tail), [false.sub("", lead) for lead in leads]
+    for lead in leads:
         part = replace(bare, before=read_lead(lead)[0], text=choice.letters)
         if why := change_in_wording(part, bare, rules) or (is_correct(verdict) and unread_wording(part, bare, rules)):
             return withheld(verdict, Cause.WORDS, why)

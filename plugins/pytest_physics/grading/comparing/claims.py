@@ -9,7 +9,7 @@ from pytest_physics.grading.comparing.intervals import compare_intervals
 from pytest_physics.grading.comparing.prose import compare_prose
 from pytest_physics.grading.comparing.qualifiers import difference_in_qualifiers
 from pytest_physics.grading.comparing.renaming import reconciled
-from pytest_physics.grading.comparing.rivals import agrees
+from pytest_physics.grading.comparing.rivals import mentions
 from pytest_physics.grading.comparing.rules import (
     SAME,
     Rules,
@@ -35,6 +35,7 @@ def compare_part(answer: Part, gold: Part, rules: Rules) -> Verdict:
     rules = replace(rules, unit=gold.unit) if gold.unit else rules
     if (with_unit := _with_named_unit(answer)) is not answer:
         verdict = compare_part(with_unit, gold, rules)
+        # A unit that is named before the number keeps the bare one from passing, so this is one named after it.
         is_misread = is_wrong(verdict) and is_correct(compare_claims(answer, gold, replace(rules, strict=False)))
         return doubted(verdict, Cause.UNIT, "the unit may be said of something else") if is_misread else verdict
     if gold.unit and gold.unit.unread and answer.sides:  # A unit that we do not know may be repeated as it is given.
@@ -59,8 +60,7 @@ def compare_part(answer: Part, gold: Part, rules: Rules) -> Verdict:
         return withheld(verdict, Cause.OTHER_QUANTITY, why)
     if is_correct(verdict):
         return withheld(verdict, Cause.WORDS, why) if (why := unread_wording(answer, gold, rules)) else verdict
-    rest = read_words(f"{answer.tail} {answer.after}")
-    if any(agrees(word.text, (gold,), rules) for word in rest if word.has(Role.MATH)):
+    if mentions(read_words(f"{answer.tail} {answer.after}"), (gold,), rules):
         return doubted(verdict, Cause.HEDGE, "its sentence goes on to give the gold")
     if verdict.stage != "prose" and (answer.is_mostly_words or gold.is_mostly_words):
         return doubted(verdict, Cause.PROSE, "it is mostly words")
@@ -108,9 +108,8 @@ def _with_named_unit(part: Part) -> Part:
     if not part.unit or not part.sides or not isinstance(value := part.sides[-1], Quantity) or value.unit:
         return part
     power = f"×10^{{{part.unit.power}}}" if part.unit.power else ""
-    return replace(part, unit=None).with_value(
-        read_value(f"{value.text}{power}" + (f" ¤{part.unit.unit.text}" if part.unit.unit else ""))
-    )
+    unit = f" ¤{part.unit.unit.text}" if part.unit.unit else ""
+    return replace(part, unit=None).with_value(read_value(f"{value.text}{power}{unit}"))
 
 
 def _with_sign_of_words(answer: Part, gold: Part) -> tuple[Part, Part] | None:

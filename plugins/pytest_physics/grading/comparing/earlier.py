@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise, takewhile
 
 from pytest_physics.grading.comparing.afterthoughts import MAX_SENTENCE
-from pytest_physics.grading.comparing.rivals import agrees, gives_rival
+from pytest_physics.grading.comparing.rivals import gives_rival, mentions
 from pytest_physics.grading.comparing.rules import Rules
 from pytest_physics.grading.extracting.extraction import Extraction
 from pytest_physics.grading.extracting.sentences import sentences_of
@@ -59,7 +59,7 @@ def unused_results(found: Extraction, rules: Rules) -> Iterator[str]:
         if finder(Role.HESITATION, Role.TRUE_VALUE, Role.BUT, Role.NEAREST).search(rest):
             return
         said = read_words(tidy(sentence)) if _NUMBER.search(sentence) else ()
-        if any(agrees(word.text, parts, rules.among_its_own()) for word in said[-2:] if word.has(Role.MATH)):
+        if mentions(said[-2:], parts, rules.among_its_own()):
             return
         result = "" if BULLET.match(sentence) else _result_of(said)
         if (digits := _NUMBER.search(result)) and digits[0] not in _NUMBER.findall(rest):

@@ -1,6 +1,7 @@
 """Whether a value that a reply mentions could stand in the place of its answer."""
 
 import re
+from collections.abc import Iterable
 
 from pytest_physics.core.verdict import Cause
 from pytest_physics.grading.comparing.conversion import are_alike
@@ -11,12 +12,19 @@ from pytest_physics.grading.parsing.names import name_of
 from pytest_physics.grading.parsing.parts import Parts
 from pytest_physics.grading.parsing.symbols import symbols_in
 from pytest_physics.grading.parsing.values import Formula, Quantity, Value, read_value
+from pytest_physics.grading.parsing.words import Word
+from pytest_physics.grading.vocabulary import Role
 
 
 def agrees(mathematics: str, parts: Parts, rules: Rules) -> bool:
     """Whether it ends in the value of one of the parts."""
     value = read_value(re.split("[=≈]", mathematics)[-1].strip("() "))
     return any(is_correct(compare_values(value, part.sides[-1], rules)) for part in parts if part.sides)
+
+
+def mentions(words: Iterable[Word], parts: Parts, rules: Rules) -> bool:
+    """Whether the value of one of the parts stands among the words."""
+    return any(agrees(word.text, parts, rules) for word in words if word.has(Role.MATH))
 
 
 def is_in_another_unit(mathematics: str, parts: Parts, rules: Rules) -> bool:
@@ -49,9 +57,8 @@ def is_rival(value: Value, parts: Parts, rules: Rules) -> bool:
     if isinstance(value, Quantity):
         number = re.escape(value.text.removesuffix(value.written_unit).strip())
         datum = rf"(?<![\d.]){number}(?!\d)\W*(?:text|mathrm)?\W*"
-        if value.unit and re.search(
-            datum + re.escape(re.findall(r"[A-Za-z]{1,2}|.", value.unit.text)[0]), rules.question.text
-        ):
+        start = re.findall(r"[A-Za-z]{1,2}|.", value.unit.text)[0] if value.unit else ""  # Two letters tell mm from m.
+        if start and re.search(datum + re.escape(start), rules.question.text):
             return False
         answers = [each for each in answers if not value.number.value or _could_replace(value, each)]
     elif name_of(value.text):

@@ -27,7 +27,7 @@ class Rules:
     working: str = ""
     """The reply before its answer, in lower case. The words that it uses are known."""
     above: str = ""
-    """The same as it is written, and without the thoughts."""
+    """`Extraction.above`, which keeps the case of its units."""
     budget: Budget = field(default_factory=Budget)
 
     @property

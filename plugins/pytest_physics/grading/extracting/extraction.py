@@ -42,7 +42,7 @@ class Extraction:
     previous: str = ""
     """The sentence before the answer's own."""
     above: str = ""
-    """All that the reply says before the answer."""
+    """All that the reply says before a marked answer; the whole of it, where the answer is not marked."""
     later: str = ""
     """What the reply goes on to say."""
     is_one_box: bool = False

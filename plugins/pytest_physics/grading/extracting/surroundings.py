@@ -23,9 +23,8 @@ _ALSO_A_WORD = regex(r"[\s*]*(?:\\text\{\s*)?(?:(?:in|as|us|second)\s+[a-z\\$]|A
 _FULL_STOP = r"\.(?<!\be\.g.)(?<!\bi\.e.)(?<!\\right.)(?<!\\left.)(?<!approx.)(?<!\.\.)(?![\w.])|[!！](?<=[^\d<].)|。"
 _STOP = regex(rf"(?=[.!！。?？<])(?:{_FULL_STOP}|[?？](?=\s)|\.\.\.\s|<eo[ae]>|</?(?i:answer)>)")
 _LINE_GOES_ON = regex(r"(?:[:：,，=+×/<>≈]|(?<!-)-)[*_ ]*\Z")
-_UNFINISHED = regex(
-    r"(?:(?: [a-z]{2,}){3}|[,$] [a-z]{2,})\Z"
-)  # Plain words with no full stop lead on to the next line.
+# Plain words with no full stop lead on to the next line.
+_UNFINISHED = regex(r"(?:(?: [a-z]{2,}){3}|[,$] [a-z]{2,})\Z")
 _OPENING = regex(r"(?:\s|\$|\*\*|`|\\[(\[]|\\begin\{(?!cases)\w+\*?\}|\\displaystyle)+\Z")
 _CLOSING = regex(r"(?:[\s$`}]|\*\*|\\[)\]\\,;!]|\\end\{\w+\*?\}|\\tag\{\w+\}|</\w+>|<eo[ae]>)*")
 _END_OF_TAIL = regex(rf"{_FULL_STOP}|(?<=[?？])|\n|\Z")

@@ -74,9 +74,9 @@ class Part:
 
     @property
     def label(self) -> str:
-        return (
-            (name_of(self.subject) or squeeze(self.subject)) if self.subject else squeeze(self.lead).lower().strip(":*")
-        )
+        if self.subject:
+            return name_of(self.subject) or squeeze(self.subject)
+        return squeeze(self.lead).lower().strip(":*")
 
     @property
     def is_mostly_words(self) -> bool:
